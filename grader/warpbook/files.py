@@ -8,6 +8,7 @@ import time
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from pathlib import Path
+from typing import BinaryIO
 
 from warpbook.errors import WarpbookError
 
@@ -17,18 +18,19 @@ def is_plain(path: Path) -> bool:
     return re.fullmatch(r"[A-Za-z0-9_./+-]+", str(path)) is not None
 
 
-def write_atomically(path: Path, content: str | bytes) -> None:
+@contextmanager
+def _replacing(path: Path) -> Iterator[BinaryIO]:
     """Replaces `path` whole or not at all. Devices and pipes, like /dev/stdout, are written to."""
-    data = content.encode(errors="backslashreplace") if isinstance(content, str) else content
     if path.exists() and not path.is_file():
-        path.write_bytes(data)
+        with path.open("wb") as stream:
+            yield stream
         return
     path = path.resolve()
     path.parent.mkdir(parents=True, exist_ok=True)
     draft = path.with_name(f".{path.name}.{secrets.token_hex(4)}.tmp")
     try:
         with draft.open("wb") as stream:
-            stream.write(data)
+            yield stream
             stream.flush()
             os.fsync(stream.fileno())
         if path.exists():
@@ -36,6 +38,14 @@ def write_atomically(path: Path, content: str | bytes) -> None:
         draft.replace(path)
     finally:
         draft.unlink(missing_ok=True)
+
+
+def write_atomically(path: Path, content: str | bytes | Iterator[str | bytes]) -> None:
+    """Content that comes in pieces is never in memory whole."""
+    with _replacing(path) as stream:
+        for piece in [content] if isinstance(content, str | bytes) else content:
+            data = piece.encode(errors="backslashreplace") if isinstance(piece, str) else piece
+            stream.write(data)
 
 
 def is_stdout(path: Path | None) -> bool:

@@ -4,7 +4,8 @@ from __future__ import annotations
 
 import re
 import zipfile
-from collections.abc import Collection, Iterator, Sequence
+from collections import Counter
+from collections.abc import Collection, Iterable, Iterator, Sequence
 from contextlib import contextmanager, suppress
 from dataclasses import dataclass, field, replace
 from datetime import datetime
@@ -35,7 +36,7 @@ _COPY_MARK = re.compile(
 _MOST_RECEIPT_BYTES = 1 << 20
 
 
-@dataclass
+@dataclass(slots=True)
 class Student:
     id: str
     name: str
@@ -63,7 +64,7 @@ def _canvas_match(name: str) -> re.Match[str] | None:
 
 
 def _system_of(upload: Upload) -> str:
-    top, is_file = upload.path.parts[0], len(upload.path.parts) == 1 and upload.open is not None
+    top, is_file = upload.parts[0], len(upload.parts) == 1 and upload.is_file
     if _MOODLE.fullmatch(top):
         return "moodle"
     if is_file and _BLACKBOARD.fullmatch(top):
@@ -72,13 +73,13 @@ def _system_of(upload: Upload) -> str:
 
 
 def _moved(upload: Upload, *parts: str) -> Upload:
-    return replace(upload, path=PurePosixPath(*parts))
+    return replace(upload, parts=PurePosixPath(*parts).parts)
 
 
 def _from_moodle(uploads: Sequence[Upload]) -> Iterator[Student]:
     students: dict[str, Student] = {}
     for upload in uploads:
-        top, *rest = upload.path.parts
+        top, *rest = upload.parts
         if match := _MOODLE.fullmatch(top):
             student = students.setdefault(
                 match["id"], Student(match["id"], match["name"], "moodle")
@@ -88,24 +89,31 @@ def _from_moodle(uploads: Sequence[Upload]) -> Iterator[Student]:
     yield from students.values()
 
 
+def _canvas_parts(uploads: Iterable[Upload]) -> Iterator[tuple[re.Match[str], Upload]]:
+    return ((match, each) for each in uploads if (match := _canvas_match(each.parts[0])))
+
+
 def _from_canvas(uploads: Sequence[Upload]) -> Iterator[Student]:
-    students: dict[str, Student] = {}
-    named = [(match, each) for each in uploads if (match := _canvas_match(each.path.name))]
-    newest_first = sorted(named, key=lambda pair: -int(pair[0].groupdict().get("order", 0)))
-    for match, upload in newest_first:
-        student = students.setdefault(match["id"], Student(match["id"], match["name"], "canvas"))
-        student.marked_late |= bool(match["late"])
-        name = first_name_of(match["file"])
-        age = sum(
-            first_name_of(each.path.name).lower() == name.lower() for _, each in student.uploads
+    by_id: dict[str, list[Upload]] = {}
+    for match, upload in _canvas_parts(uploads):
+        by_id.setdefault(match["id"], []).append(upload)
+    for student_id, own in by_id.items():
+        newest_first = sorted(
+            _canvas_parts(own), key=lambda pair: -int(pair[0].groupdict().get("order", 0))
         )
-        student.uploads.append((age, _moved(upload, match["file"])))
-    yield from students.values()
+        student = Student(student_id, newest_first[0][0]["name"], "canvas")
+        ages: Counter[str] = Counter()
+        for match, upload in newest_first:
+            student.marked_late |= bool(match["late"])
+            name = first_name_of(match["file"]).lower()
+            student.uploads.append((ages[name], _moved(upload, match["file"])))
+            ages[name] += 1
+        yield student
 
 
 def _receipt_text(upload: Upload) -> str:
     with suppress(Exception):  # Without it, the file names still say enough.
-        if upload.open:
+        if upload.is_file:
             with upload.open() as stream:
                 return decode(stream.read(_MOST_RECEIPT_BYTES))
     return ""
@@ -145,15 +153,15 @@ def _from_blackboard(uploads: Sequence[Upload]) -> Iterator[Student]:
 
 
 def _is_stray(upload: Upload) -> bool:
-    top = upload.path.parts[0]
-    is_loose = len(upload.path.parts) == 1 and upload.open is not None and not is_archive(top)
+    top = upload.parts[0]
+    is_loose = len(upload.parts) == 1 and upload.is_file and not is_archive(top)
     return is_loose or top in ("/", "//") or top.startswith(".")
 
 
 def _from_folders(uploads: Sequence[Upload]) -> Iterator[Student]:
     students: dict[str, Student] = {}
     for upload in (each for each in uploads if not _is_stray(each)):
-        top, *rest = upload.path.parts
+        top, *rest = upload.parts
         name = archive_stem(top) or top
         student = students.setdefault(name, Student(name, name, "folder"))
         student.uploads.append((0, _moved(upload, *rest or [top])))
@@ -163,17 +171,17 @@ def _from_folders(uploads: Sequence[Upload]) -> Iterator[Student]:
 def _unwrapped(uploads: list[Upload], exercise_folders: Collection[str]) -> list[Upload]:
     """Drops a folder that is wrapped around the whole class, but not a lone student's."""
     in_folders = [each for each in uploads if not _is_stray(each)]
-    if len({each.path.parts[0] for each in in_folders}) != 1 or any(
+    if len({each.parts[0] for each in in_folders}) != 1 or any(
         _system_of(each) != "folder" for each in uploads
     ):
         return uploads
-    inner = [_moved(each, *each.path.parts[1:]) for each in in_folders if each.path.parts[1:]]
+    inner = [_moved(each, *each.parts[1:]) for each in in_folders if each.parts[1:]]
     if any(_system_of(each) != "folder" for each in inner):
         return inner
     work = [
         each for each in inner if each.path.suffix.lower() == ".cu" or is_archive(each.path.name)
     ]
-    owners = {each.path.parts[0] for each in work}
+    owners = {each.parts[0] for each in work}
     if len(owners) < 2 or any(map(_is_stray, work)) or not owners.isdisjoint(exercise_folders):
         return uploads
     return inner
@@ -208,7 +216,7 @@ def open_download(path: Path, out: Path, exercise_folders: Collection[str]) -> I
     """`exercise_folders` are names that a student's own subfolders have, and students do not."""
 
     def read(uploads: Iterator[Upload]) -> Download:
-        kept = [each for each in uploads if each.path.parts and not is_litter(each.path)]
+        kept = [each for each in uploads if each.parts and not is_litter(each.path)]
         download = _sort_out(_unwrapped(kept, exercise_folders))
         if not download.students:
             raise WarpbookError(

@@ -7,11 +7,15 @@ import csv
 import io
 import re
 import unicodedata
-from collections.abc import Sequence
+from collections import Counter, deque
+from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import dataclass
+from itertools import islice
 from pathlib import Path
 
 from warpbook.classes.grades import Grade
+from warpbook.classes.spool import Grades
+from warpbook.classes.spreadsheet import csv_line
 from warpbook.errors import WarpbookError
 
 _MOST_BYTES = 64 << 20
@@ -61,15 +65,15 @@ class _Format:
         return cls(mark, _MARKS.get(mark, unmarked), "\r\n" if b"\r" in data[:4096] else "\n")
 
 
-def _system_of(header: Row, below: Sequence[Row]) -> str:
+def _system_of(header: Row, below: Iterable[Row]) -> str:
     names = [_plain(cell) for cell in header]
     if "id" in names and {"student", "lastname"} & set(names):
         return "canvas"
     if "username" in names or any(_BLACKBOARD_COLUMN.fullmatch(cell.strip()) for cell in header):
         return "blackboard"
     # Moodle translates its headers, so its worksheet is also known by its first column.
-    firsts = [_cell(row, 0) for row in below if any(row)]
-    translated = firsts and sum(map(bool, names)) > 5 and all(map(_PARTICIPANT.fullmatch, firsts))
+    fits = (bool(_PARTICIPANT.fullmatch(_cell(row, 0))) for row in below)
+    translated = sum(map(bool, names)) > 5 and next(fits, False) and all(fits)
     return "moodle" if "identifier" in names or translated else ""
 
 
@@ -79,21 +83,33 @@ class Gradebook:
         self.path = path
         if path.stat().st_size > _MOST_BYTES:
             raise WarpbookError(f"{path} is over {_MOST_BYTES >> 20} MiB, so it is no gradebook.")
-        data = path.read_bytes()
-        self._format = _Format.of(data)
-        self._delimiter, self._system, (self._header, *self._rows) = self._parse(data)
+        self._data = path.read_bytes()  # Many times smaller than its rows, which are not kept.
+        self._format = _Format.of(self._data)
+        self._delimiter, self._system, self._top, self._header = self._find_header()
         self._column = self._choose_column(column, title)
         self._maximum = self._find_maximum()
 
-    def _parse(self, data: bytes) -> tuple[str, str, list[Row]]:
+    def _read(self, delimiter: str, start: int = 0) -> Iterator[Row]:
+        data = io.BytesIO(self._data)
+        data.seek(len(self._format.mark))
+        with io.TextIOWrapper(data, self._format.encoding, "surrogateescape", newline="") as text:
+            rows = (
+                row for row in csv.reader(text, delimiter=delimiter) if any(map(str.strip, row))
+            )
+            yield from islice(rows, start, None)
+
+    def _rows(self) -> Iterator[Row]:
+        return self._read(self._delimiter, self._top + 1)
+
+    def _find_header(self) -> tuple[str, str, int, Row]:
+        """Returns the delimiter, the system, and the header after its number."""
         try:
-            text = data[len(self._format.mark) :].decode(self._format.encoding, "surrogateescape")
             for delimiter in ",;\t":
-                rows = list(csv.reader(io.StringIO(text, newline=""), delimiter=delimiter))
-                rows = [row for row in rows if any(map(str.strip, row))]
-                for top, header in enumerate(rows[:_MOST_TITLE_ROWS]):
-                    if len(header) > 1 and (system := _system_of(header, rows[top + 1 :])):
-                        return delimiter, system, rows[top:]
+                for top, header in enumerate(islice(self._read(delimiter), _MOST_TITLE_ROWS)):
+                    system = _system_of(header, self._read(delimiter, top + 1))
+                    if len(header) > 1 and system:
+                        deque(self._read(delimiter), 0)  # Damage must show before any grading.
+                        return delimiter, system, top, header
         except (csv.Error, UnicodeError):
             pass
         raise WarpbookError(
@@ -126,11 +142,11 @@ class Gradebook:
         """The column's maximum as it is written; empty if the file gives none."""
         if self._system == "moodle":
             column = next(iter(self._find("maximum grade")), self._column + 1)
-            cells = [_cell(row, column) for row in self._rows]
+            cells: Iterable[str] = (_cell(row, column) for row in self._rows())
         elif match := _BLACKBOARD_COLUMN.fullmatch(_plain(self._header[self._column])):
             cells = [match["most"]]
         else:  # Canvas's "Points Possible" row, in whatever language.
-            cells = [_cell(row, self._column) for row in self._rows if not self._own_id(row)]
+            cells = (_cell(row, self._column) for row in self._rows() if not self._own_id(row))
         return next((cell for cell in cells if _number(cell) is not None), "")
 
     def _own_id(self, row: Row) -> str:
@@ -141,20 +157,38 @@ class Gradebook:
         columns = self._find("id") if self._system == "canvas" else [*self._find("username"), 2]
         return _plain(_cell(row, columns[0])).removesuffix(".0")  # As some programs save 101.
 
-    def _rows_by_key(self) -> tuple[dict[str, list[Row]], dict[str, list[Row]]]:
-        by_id: dict[str, list[Row]] = {}
-        by_other: dict[str, list[Row]] = {}
+    def _rows_of(self, grades: Iterable[Grade]) -> list[list[int]]:
+        """For each grade, the numbers of the rows that could be that student's."""
+        by_id: dict[str, list[int]] = {}  # Each leads to places in `grades`.
+        by_other: dict[str, list[int]] = {}
+        moodle_names: dict[int, str] = {}
+        found: list[list[int]] = []
+        for place, grade in enumerate(grades):
+            found.append([])
+            if grade.system in (self._system, "folder"):  # One's numbers mean nothing in another.
+                by_id.setdefault(_plain(grade.id), []).append(place)
+            if grade.system == "folder":
+                by_other.setdefault(_plain(grade.id), []).append(place)
+            if grade.system == "moodle":
+                moodle_names[place] = grade.name
+        for number, row in enumerate(self._rows()):
+            for place in by_id.get(key := self._own_id(row), []):
+                by_other.pop(key, None)
+                if not self._is_named_otherwise(moodle_names.get(place), row):
+                    found[place].append(number)
         others = self._find(*_OTHER_KEYS, *_NAMES)
-        for row in self._rows:
-            by_id.setdefault(self._own_id(row), []).append(row)
+        for number, row in enumerate(self._rows()):
             for key in {_plain(_cell(row, column)) for column in others}:
-                by_other.setdefault(key, []).append(row)
-        return by_id, by_other
+                for place in by_other.get(key, []):
+                    found[place].append(number)
+        return found
 
-    def _is_named_otherwise(self, grade: Grade, row: Row) -> bool:
+    def _is_named_otherwise(self, moodle_name: str | None, row: Row) -> bool:
         """Moodle numbers groups, and each assignment's participants, in the same way."""
+        if moodle_name is None:
+            return False
         names = [_cell(row, column) for column in self._find("full name")]
-        own = set(re.findall(r"\w+", _plain(grade.name)))
+        own = set(re.findall(r"\w+", _plain(moodle_name)))
         return any(name and own.isdisjoint(re.findall(r"\w+", _plain(name))) for name in names)
 
     def _text(self, total: float, out_of: float) -> str:
@@ -165,43 +199,41 @@ class Gradebook:
         text = f"{total:.2f}".rstrip("0").rstrip(".")
         return text.replace(".", ",") if comma else text
 
-    def filled(self, grades: Sequence[Grade]) -> tuple[bytes, list[str]]:
+    def _with(self, entries: Mapping[int, str]) -> Iterator[bytes]:
+        def line(row: Row) -> bytes:
+            text = csv_line(row, self._delimiter, self._format.line_end)
+            return text.encode(self._format.encoding, "surrogateescape")
+
+        yield self._format.mark + line(self._header)
+        for number, row in enumerate(self._rows()):
+            if number in entries:
+                row.extend([""] * (self._column + 1 - len(row)))
+                row[self._column] = entries[number]
+            yield line(row)
+
+    def filled(self, grades: Grades) -> tuple[Iterator[bytes], list[str]]:
         """The file to upload, and what the instructor should know about it."""
-        by_id, by_other = self._rows_by_key()
-        matched: list[tuple[Grade, list[Row]]] = []
-        for grade in grades:
-            # One system's numbers mean nothing in another.
-            rows = (
-                by_id.get(_plain(grade.id), []) if grade.system in (self._system, "folder") else []
-            )
-            if not rows and grade.system == "folder":
-                rows = by_other.get(_plain(grade.id), [])
-            if grade.system == "moodle":
-                rows = [row for row in rows if not self._is_named_otherwise(grade, row)]
-            matched.append((grade, rows))
-        claimed = [id(row) for _, rows in matched for row in rows]
-        remarks, entered = [], 0
-        for grade, rows in matched:
+        found = self._rows_of(grades)
+        claims = Counter(number for rows in found for number in rows)
+        excused = {
+            n for n, row in enumerate(self._rows()) if _plain(_cell(row, self._column)) == "ex"
+        }
+        remarks, entries = [], {}
+        for grade, rows in zip(grades, found, strict=True):
             who = f"{grade.name} ({grade.id})"
-            if len(rows) != 1 or claimed.count(id(rows[0])) > 1:
+            if len(rows) != 1 or claims[rows[0]] > 1:
                 problem = "matches no row" if not rows else "has no row that is theirs alone"
                 remarks.append(f"{who} {problem}; enter that grade by hand.")
-            elif _plain(_cell(rows[0], self._column)) == "ex":
+            elif rows[0] in excused:
                 remarks.append(f"{who} is excused, and stays so.")
             elif grade.total is None:
                 remarks.append(f"{who} has no total yet; the row is unchanged.")
             else:
-                rows[0] += [""] * (self._column + 1 - len(rows[0]))
-                rows[0][self._column] = self._text(grade.total, grade.max_score)
-                entered += 1
+                entries[rows[0]] = self._text(grade.total, grade.max_score)
+        out_of = next(iter(grades)).max_score
         if most := _number(self._maximum):
-            scaled = f", scaled to {most:g} points" if most != grades[0].max_score else ""
+            scaled = f", scaled to {most:g} points" if most != out_of else ""
         else:
-            scaled = f", out of {grades[0].max_score:g}: the file gives no maximum to scale to"
-        remarks.append(f"Entered {entered} under {self._header[self._column]!r}{scaled}.")
-
-        text = io.StringIO()
-        writer = csv.writer(text, delimiter=self._delimiter, lineterminator=self._format.line_end)
-        writer.writerows([self._header, *self._rows])
-        content = text.getvalue().encode(self._format.encoding, "surrogateescape")
-        return self._format.mark + content, remarks
+            scaled = f", out of {out_of:g}: the file gives no maximum to scale to"
+        remarks.append(f"Entered {len(entries)} under {self._header[self._column]!r}{scaled}.")
+        return self._with(entries), remarks

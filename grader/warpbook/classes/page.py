@@ -3,13 +3,13 @@
 from __future__ import annotations
 
 import statistics
+from array import array
 from collections import Counter
-from collections.abc import Sequence
-from dataclasses import dataclass
+from collections.abc import Iterator, Sequence
 
 import jinja2
 
-from warpbook.classes.grades import Grade
+from warpbook.classes.spool import Grades
 from warpbook.classes.store import Record, file_name_for
 from warpbook.console import printable
 from warpbook.diagnostics import KINDS
@@ -20,39 +20,46 @@ _MOST_KINDS = 5
 _STATUSES = ("passed", "failed", "not-started", "error", "skipped")
 
 
-@dataclass(frozen=True)
 class Summary:
-    exercise: Exercise
-    statuses: list[tuple[str, int]]
-    mean: float | None
-    speedups: list[float]
-    basis: str
-    findings: list[tuple[str, str, int]]  # The kind, what it means, and how many students had it.
+    """How the class did on one exercise."""
 
+    def __init__(self, exercise: Exercise) -> None:
+        self.exercise = exercise
+        self.speedups = array("d")
+        self.bases: set[str] = set()
+        self._scores = array("d")
+        self._statuses: Counter[str] = Counter()
+        self._kinds: Counter[str] = Counter()
 
-def _summary(exercise: Exercise, results: Sequence[Record]) -> Summary:
-    statuses = Counter(result["status"] for result in results)
-    scores = [result["score"] for result in results if result["score"] is not None]
-    speeds = [result["speed"] for result in results if result["speed"]]
-    kinds = Counter(
-        kind for result in results for kind in sorted({f["kind"] for f in result["findings"]})
-    )
-    return Summary(
-        exercise,
-        [(status, statuses[status]) for status in _STATUSES if statuses[status]],
-        statistics.fmean(scores) if scores else None,
-        sorted(speed["speedup"] for speed in speeds),
-        " and ".join(sorted({speed["basis"] for speed in speeds})),
-        [
+    def add(self, result: Record) -> None:
+        self._statuses[result["status"]] += 1
+        self._kinds.update(sorted({finding["kind"] for finding in result["findings"]}))
+        if result["score"] is not None:
+            self._scores.append(result["score"])
+        if speed := result["speed"]:
+            self.speedups.append(speed["speedup"])
+            self.bases.add(speed["basis"])
+
+    @property
+    def statuses(self) -> list[tuple[str, int]]:
+        return [(status, self._statuses[status]) for status in _STATUSES if self._statuses[status]]
+
+    @property
+    def mean(self) -> float | None:
+        return statistics.fmean(self._scores) if self._scores else None
+
+    @property
+    def findings(self) -> list[tuple[str, str, int]]:
+        """The commonest kinds, what each means, and how many students had it."""
+        return [
             (kind, KINDS[kind].summary if kind in KINDS else "", count)
-            for kind, count in kinds.most_common(_MOST_KINDS)
-        ],
-    )
+            for kind, count in self._kinds.most_common(_MOST_KINDS)
+        ]
 
 
 def class_page(
-    title: str, backend: str, seed: int, exercises: Sequence[Exercise], grades: Sequence[Grade]
-) -> str:
+    title: str, backend: str, seed: int, exercises: Sequence[Exercise], grades: Grades
+) -> Iterator[str]:
     environment = jinja2.Environment(
         loader=jinja2.PackageLoader("warpbook", "classes"),
         autoescape=True,
@@ -66,11 +73,16 @@ def class_page(
         median=statistics.median,
         file_name=file_name_for,
     )
-    summaries = [
-        _summary(exercise, [grade.exercises[index] for grade in grades])
-        for index, exercise in enumerate(exercises)
-    ]
-    page = environment.get_template("page.html").render(
-        title=title, backend=backend_name(backend), seed=seed, summaries=summaries, grades=grades
+    summaries = [Summary(exercise) for exercise in exercises]
+    for grade in grades:
+        for summary, result in zip(summaries, grade.exercises, strict=True):
+            summary.add(result)
+    pieces = environment.get_template("page.html").generate(
+        title=title,
+        backend=backend_name(backend),
+        seed=seed,
+        summaries=summaries,
+        grades=grades,
+        needs_attention=any(grade.attention for grade in grades),
     )
-    return printable(page)
+    return map(printable, pieces)

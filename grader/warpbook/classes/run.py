@@ -3,8 +3,10 @@
 from __future__ import annotations
 
 import difflib
+import json
 import secrets
-from collections.abc import Callable, Mapping, Sequence
+import textwrap
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from datetime import datetime, timezone
 
@@ -15,6 +17,7 @@ from warpbook.classes.feedback import student_feedback
 from warpbook.classes.grades import Grade, grade_of
 from warpbook.classes.overrides import Override
 from warpbook.classes.page import class_page
+from warpbook.classes.spool import Grades
 from warpbook.classes.spreadsheet import grades_csv
 from warpbook.classes.staging import HandedIn
 from warpbook.classes.store import Store, file_name_for
@@ -45,6 +48,15 @@ def pick(students: Sequence[Student], names: Sequence[str]) -> set[str]:
     return ids
 
 
+def _results_json(about: Mapping[str, object], grades: Iterable[Grade]) -> Iterator[str]:
+    opening, _, closing = dump(**about, students=[]).rpartition("[]")
+    yield f"{opening}["
+    for number, grade in enumerate(grades):
+        yield ",\n" if number else "\n"
+        yield textwrap.indent(json.dumps(grade.to_json(), indent=2), "    ")
+    yield f"\n  ]{closing}"
+
+
 @dataclass(frozen=True)
 class ClassRun:
     store: Store
@@ -57,6 +69,7 @@ class ClassRun:
 
     def _tasks(self, student: Student, run: str) -> list[Task]:
         files, refusals = self.store.keep_files(student)
+        student.uploads.clear()  # The tasks get their room.
         handed_in = HandedIn.at(files)
         tasks = []
         for exercise in self.exercises:
@@ -70,7 +83,7 @@ class ClassRun:
         students: Sequence[Student],
         execute: Callable[[Sequence[Task]], None],
         only: Sequence[str] = (),
-    ) -> list[Grade]:
+    ) -> Iterator[Grade]:
         """Students named in `only` are graded afresh, and the others keep what is on record."""
         chosen = pick(students, only)
         for unknown in sorted({o.student for o in self.overrides} - {s.id for s in students}):
@@ -86,21 +99,18 @@ class ClassRun:
         announce(f"Grading {len(due)} of {len(students) * len(self.exercises)} answers.")
         if due:
             execute(due)
-        grades = [
+        return (
             grade_of(student, tasks[student.id], self.store, self.assignment, self.overrides)
             for student in students
-        ]
-        self._write_reports(grades)
-        return grades
+        )
 
-    def _write_reports(self, grades: Sequence[Grade]) -> None:
+    def write_reports(self, grades: Grades) -> None:
         out, title = self.store.root, self.assignment.title
         for grade in grades:
             feedback = out / "feedback" / f"{file_name_for(grade.id)}.txt"
             write_atomically(feedback, student_feedback(title, grade))
-        students = [grade.to_json() for grade in grades]
         about = {"title": title, "backend": self.backend, "version": __version__, "seed": self.seed}
-        write_atomically(out / "results.json", dump(**about, students=students))
-        write_atomically(out / "grades.csv", grades_csv(grades))
+        write_atomically(out / "results.json", _results_json(about, grades))
+        write_atomically(out / "grades.csv", grades_csv([e.id for e in self.exercises], grades))
         page = class_page(title, self.backend, self.seed, self.exercises, grades)
         write_atomically(out / "index.html", page)

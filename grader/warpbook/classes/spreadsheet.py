@@ -2,7 +2,7 @@
 
 import csv
 import io
-from collections.abc import Sequence
+from collections.abc import Iterable, Iterator, Sequence
 
 from warpbook.classes.grades import Grade
 from warpbook.console import printable
@@ -21,17 +21,20 @@ def _number(value: float | None) -> str:
     return "" if value is None else f"{value:.10g}"
 
 
-def grades_csv(grades: Sequence[Grade]) -> str:
-    ids = [result["id"] for result in grades[0].exercises]
+def csv_line(cells: Iterable[str], delimiter: str = ",", line_end: str = "\r\n") -> str:
     text = io.StringIO()
-    writer = csv.writer(text)
+    csv.writer(text, delimiter=delimiter, lineterminator=line_end).writerow(cells)
+    return text.getvalue()
+
+
+def grades_csv(ids: Sequence[str], grades: Iterable[Grade]) -> Iterator[str]:
+    """`ids` are those of the exercises."""
     sums = ["score", "days_late", "late_percent", "total", "max_score"]
-    writer.writerow(["name", "id", *ids, *sums, *(f"{each}_status" for each in ids), "attention"])
+    yield csv_line(["name", "id", *ids, *sums, *(f"{each}_status" for each in ids), "attention"])
     for grade in grades:
         late = grade.lateness
         numbers = [result["score"] for result in grade.exercises]
         numbers += [grade.score, late.days, late.percent_off, grade.total, grade.max_score]
         statuses = [result["status"] for result in grade.exercises]
         who, attention = map(as_text, (grade.name, grade.id)), as_text("; ".join(grade.attention))
-        writer.writerow([*who, *map(_number, numbers), *statuses, attention])
-    return text.getvalue()
+        yield csv_line([*who, *map(_number, numbers), *statuses, attention])

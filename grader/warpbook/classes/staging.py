@@ -90,7 +90,7 @@ class _Unpacker:
         wanted = is_archive(name) or upload.path.suffix.lower() in SOURCE_SUFFIXES
         if wanted or nesting:
             self._count(upload)
-        if not upload.open or is_litter(upload.path):
+        if not upload.is_file or is_litter(upload.path):
             return
         if not wanted:
             if not nesting and upload.path.suffix.lower() in _OTHER_ARCHIVES:

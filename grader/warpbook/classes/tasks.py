@@ -28,7 +28,7 @@ from warpbook.session import Session
 from warpbook.sources import MAX_SOURCE_BYTES, decode
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, slots=True)
 class Task:
     student_id: str
     exercise: Exercise

@@ -10,9 +10,8 @@ import tarfile
 import zipfile
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass
-from functools import partial
 from pathlib import Path, PurePosixPath
-from typing import IO
+from typing import IO, Any
 
 from warpbook.submission import IGNORED_FOLDERS, MAX_DEPTH, safe_path
 
@@ -20,12 +19,27 @@ _ARCHIVE = re.compile(r"\.(zip|tar|tgz|tar\.gz)$", re.IGNORECASE)
 _UTF8_NAME = 0x800
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, slots=True)
 class Upload:
-    path: PurePosixPath
+    """Kept small, as there is one for each file of a whole class."""
+
+    parts: tuple[str, ...]
     size: int = 0
-    open: Callable[[], IO[bytes]] | None = None  # None for a folder, or if there is a problem.
+    reader: Callable[[Any], IO[bytes]] | None = None  # None for a folder, or if there is a problem.
+    member: object = None  # What `reader` knows it by.
     problem: str = ""
+
+    @property
+    def path(self) -> PurePosixPath:
+        return PurePosixPath(*self.parts)
+
+    @property
+    def is_file(self) -> bool:
+        return self.reader is not None
+
+    def open(self) -> IO[bytes]:
+        assert self.reader is not None
+        return self.reader(self.member)
 
 
 def is_archive(name: str) -> bool:
@@ -40,44 +54,44 @@ def is_litter(path: PurePosixPath) -> bool:
     return path.name.startswith("._") or not IGNORED_FOLDERS.isdisjoint(path.parts)
 
 
-def _reader(path: Path) -> IO[bytes]:
-    return path.open("rb")
-
-
 def in_folder(root: Path, apart_from: Path) -> Iterator[Upload]:
+    def content(parts: tuple[str, ...]) -> IO[bytes]:
+        return root.joinpath(*parts).open("rb")
+
     for folder, folders, names in os.walk(root):
         here = Path(folder)
         folders[:] = sorted(
             n for n in folders if n not in IGNORED_FOLDERS and here / n != apart_from
         )
         for name in [*folders, *sorted(names)]:
-            path = PurePosixPath((here / name).relative_to(root))
+            parts = (here / name).relative_to(root).parts
             status = (here / name).lstat()
             if stat.S_ISREG(status.st_mode):
-                yield Upload(path, status.st_size, partial(_reader, here / name))
+                yield Upload(parts, status.st_size, content, parts)
             elif not stat.S_ISDIR(status.st_mode):
-                yield Upload(path, problem="it is a link or a device")
-            elif len(path.parts) > MAX_DEPTH:
+                yield Upload(parts, problem="it is a link or a device")
+            elif len(parts) > MAX_DEPTH:
                 folders.remove(name)
-                yield Upload(path, problem=f"it nests folders over {MAX_DEPTH} deep")
+                yield Upload(parts, problem=f"it nests folders over {MAX_DEPTH} deep")
             else:
-                yield Upload(path)
+                yield Upload(parts)
 
 
 def in_zip(archive: zipfile.ZipFile) -> Iterator[Upload]:
+    content = archive.open
     for entry in archive.infolist():
         name = entry.filename
-        if not entry.flag_bits & _UTF8_NAME:
+        if not entry.flag_bits & _UTF8_NAME and not name.isascii():
             with contextlib.suppress(UnicodeError):  # Many programs write UTF-8 without saying so.
                 name = name.encode("cp437").decode("utf-8")
-        path = PurePosixPath(name.replace("\\", "/"))
+        parts = PurePosixPath(name.replace("\\", "/")).parts
         try:
             safe_path(entry)
         except ValueError as problem:
-            yield Upload(path, problem=str(problem))
+            yield Upload(parts, problem=str(problem))
         else:
             is_folder = name.endswith(("/", "\\"))
-            yield Upload(path, entry.file_size, None if is_folder else partial(archive.open, entry))
+            yield Upload(parts, entry.file_size, None if is_folder else content, entry)
 
 
 def in_tar(archive: tarfile.TarFile) -> Iterator[Upload]:
@@ -87,12 +101,12 @@ def in_tar(archive: tarfile.TarFile) -> Iterator[Upload]:
         return stream
 
     for member in archive:
-        path = PurePosixPath(member.name)
+        parts = PurePosixPath(member.name).parts
         try:
             safe_path(zipfile.ZipInfo(member.name))
             if not (member.isfile() or member.isdir()):
                 raise ValueError(f"{member.name!r} is a link or a device")
         except ValueError as problem:
-            yield Upload(path, problem=str(problem))
+            yield Upload(parts, problem=str(problem))
         else:
-            yield Upload(path, member.size, partial(content, member) if member.isfile() else None)
+            yield Upload(parts, member.size, content if member.isfile() else None, member)

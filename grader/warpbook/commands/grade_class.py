@@ -11,8 +11,10 @@ from warpbook.commands._options import BackendChoice, ExercisesArgument, JobsOpt
 from warpbook.errors import EXIT_ERROR, EXIT_FAILED, EXIT_PASSED, WarpbookError
 
 if TYPE_CHECKING:
-    from warpbook.classes.grades import Grade
+    from warpbook.classes.spool import Grades
+    from warpbook.classes.tasks import Task
     from warpbook.course import Assignment
+    from warpbook.manifest import Exercise
 
 _MOST_REMARKS = 20
 
@@ -68,9 +70,9 @@ def command(
     from warpbook.classes.overrides import read_overrides
     from warpbook.classes.preparation import Syllabus, must_be_confined, prove_card
     from warpbook.classes.run import ClassRun
-    from warpbook.classes.staging import HandedIn
+    from warpbook.classes.spool import spooled
     from warpbook.classes.store import Store
-    from warpbook.classes.tasks import Task, checks_keys, grade_task, run_here
+    from warpbook.classes.tasks import checks_keys, grade_task, run_here
     from warpbook.console import announce
     from warpbook.files import write_atomically
     from warpbook.grading.batch import build_checks
@@ -103,8 +105,7 @@ def command(
         exercises, chosen = syllabus.runnable(session), session.backend.name
 
         def execute(tasks: Sequence[Task]) -> None:
-            folders = [HandedIn.at(files) for files in {task.files for task in tasks}]
-            build_checks(session, [e for e in exercises if any(f.candidates(e) for f in folders)])
+            build_checks(session, [e for e in exercises if _is_answered(e, tasks)])
             prove_card(session, exercises[0])
             if executor is Executor.slurm:
                 job = slurm.NodeJob(
@@ -118,33 +119,46 @@ def command(
         run = ClassRun(
             store, syllabus.assignment, exercises, keys, chosen, store.seed(seed), overrides
         )
-        grades = run.grade(download.students, execute, student or [])
-        if sheet and filled:
-            content, remarks = sheet.filled(grades)
-            write_atomically(filled, content)
-            for remark in remarks:
-                announce(f"{filled.name}: {remark}")
-    raise typer.Exit(_conclude(grades, syllabus.assignment, out))
+        with spooled(run.grade(download.students, execute, student or []), store.root) as grades:
+            run.write_reports(grades)
+            if sheet and filled:
+                content, remarks = sheet.filled(grades)
+                write_atomically(filled, content)
+                for remark in remarks:
+                    announce(f"{filled.name}: {remark}")
+            status = _conclude(grades, syllabus.assignment, out)
+    raise typer.Exit(status)
 
 
-def _conclude(grades: Sequence[Grade], assignment: Assignment, out: Path) -> int:
+def _is_answered(exercise: Exercise, tasks: Sequence[Task]) -> bool:
+    from warpbook.classes.staging import HandedIn
+
+    own = (task for task in tasks if task.exercise is exercise)
+    return any(HandedIn.at(task.files).candidates(exercise) for task in own)
+
+
+def _conclude(grades: Grades, assignment: Assignment, out: Path) -> int:
     from collections import Counter
 
     from warpbook.console import printable
 
-    remarks = [f"{grade.name}: {remark}" for grade in grades for remark in grade.attention]
-    for remark in remarks[:_MOST_REMARKS]:
-        print(printable(remark))
-    if remarks[_MOST_REMARKS:]:
-        print(f"... and {len(remarks) - _MOST_REMARKS} more, which the class page lists.")
-    undated = sum(grade.lateness.days is None for grade in grades)
+    statuses: Counter[str] = Counter()
+    remarks = undated = undecided = 0
+    for grade in grades:
+        for remark in grade.attention:
+            if (remarks := remarks + 1) <= _MOST_REMARKS:
+                print(printable(f"{grade.name}: {remark}"))
+        statuses.update(result["status"] for result in grade.exercises)
+        undated += grade.lateness.days is None
+        undecided += grade.total is None
+    if remarks > _MOST_REMARKS:
+        print(f"... and {remarks - _MOST_REMARKS} more, which the class page lists.")
     if undated and assignment.late.percent_per_day:
         print(f"No time of submission is known for {undated}; set `days_late` in overrides.toml.")
-    statuses = Counter(result["status"] for grade in grades for result in grade.exercises)
     counts = ", ".join(f"{count} {status}" for status, count in statuses.most_common())
     print(
         printable(f"{counts}. Open {out / 'index.html'}; the grades are in grades.csv beside it.")
     )
-    if any(grade.total is None for grade in grades):
+    if undecided:
         return EXIT_ERROR
     return EXIT_PASSED if set(statuses) == {"passed"} else EXIT_FAILED

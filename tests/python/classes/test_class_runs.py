@@ -135,6 +135,28 @@ def test_the_course_sets_points_and_lateness(room):
     assert room.grade("--course", course, "--backend", "gpu", names=()) == 2
 
 
+def test_results_are_laid_out_as_if_written_at_once(room):
+    room.hand_in({**CLASS, "[]/vector_add.cu": "wrong []\n\n"})
+    room.grade(names=BOTH)
+    text = (room.out / "results.json").read_text()
+    assert text == json.dumps(json.loads(text), indent=2) + "\n"
+    assert list(room.students) == ["[]", "ada", "bo", "cy"]
+
+
+def test_a_report_that_is_cut_short_leaves_the_earlier_one(room, monkeypatch):
+    def until_bo(grade):
+        if grade.id == "bo":
+            raise KeyboardInterrupt
+        return {}
+
+    room.hand_in(CLASS)
+    room.grade()
+    before = {path: path.is_file() and path.read_bytes() for path in room.out.iterdir()}
+    monkeypatch.setattr("warpbook.classes.grades.Grade.to_json", until_bo)
+    assert room.grade() == 130
+    assert {path: path.is_file() and path.read_bytes() for path in room.out.iterdir()} == before
+
+
 def test_without_confinement_a_flag_is_needed(room, monkeypatch):
     monkeypatch.setenv("WARPBOOK_CONFINEMENT", "none")
     room.hand_in(CLASS)
