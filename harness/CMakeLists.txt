@@ -16,7 +16,11 @@ foreach(backend sim gpu)
 endforeach()
 target_link_libraries(runner_sim PRIVATE warpbook_sim)
 target_link_libraries(runner_gpu PRIVATE ${WARPBOOK_CUDART})
-add_custom_target(runners DEPENDS runner_sim runner_gpu)
+
+add_executable(confine confine/main.cpp confine/filter.cpp confine/landlock.cpp)
+set_target_properties(confine PROPERTIES UNITY_BUILD ON
+                      RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/bin)
+add_custom_target(runners DEPENDS runner_sim runner_gpu confine)
 
 file(GLOB judge_sources CONFIGURE_DEPENDS judge/*.cpp)
 list(FILTER judge_sources EXCLUDE REGEX "/main\\.cpp$")

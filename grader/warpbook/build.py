@@ -64,6 +64,10 @@ class Build:
     def simulator(self) -> Path:
         return self.folder / "lib" / "libwarpbook_sim.so"
 
+    @property
+    def confine(self) -> Path:
+        return self.folder / "bin" / "confine"
+
     def exercise_folder(self, exercise_id: str) -> Path:
         return self.folder / "exercises" / exercise_id
 
@@ -124,6 +128,8 @@ class Build:
         runners = [self.folder / "bin" / name for name in ("runner_sim", "runner_gpu")]
         if target == "warpbook_sim":
             files = [self.simulator]
+        elif target == "confine":
+            files = [self.confine]
         elif target == "runners":
             files = [self.simulator, *runners]
         elif match := re.fullmatch(r"checks_(\w+)", target):

@@ -1,22 +1,26 @@
 """The command line that gives a program namespaces of its own and a root with little in it."""
 
 from pathlib import Path
-from typing import Any
+
+from warpbook.confinement.view import View
+
+_FILTER_DESCRIPTOR = "9"  # Above those that a runner inherits.
 
 
-def _below(path: Path, folders: list[Path]) -> bool:
-    return any(path.is_relative_to(folder) for folder in folders)
+def _below(path: Path, folder: Path) -> bool:
+    """Path.is_relative_to takes ten times as long, and this runs for every pair of mounts."""
+    return path.parts[: len(folder.parts)] == folder.parts
 
 
-def arguments(policy: dict[str, Any], filter_descriptor: int) -> list[str]:
-    system = [Path(name) for name in policy["system"]]
-    real = [path.resolve() for path in system]
-    hidden = [path for path in map(Path, policy["hidden"]) if _below(path.parent, real)]
+def arguments(view: View) -> list[str]:
+    """The last option of `confine`, and the start of the program that it becomes."""
+    real = [path.resolve() for path in view.system]
+    hidden = [path for path in view.hidden if any(_below(path.parent, at) for at in real)]
     mounts = {path: ["--tmpfs"] for path in hidden if path.is_dir()}
     mounts |= {path: ["--ro-bind", "/dev/null"] for path in hidden if not path.is_dir()}
 
     def is_shown(path: Path) -> bool:
-        holders = [at for at in mounts if path.is_relative_to(at)]
+        holders = [at for at in mounts if _below(path, at)]
         return bool(holders) and max(holders, key=lambda at: len(at.parts)) not in hidden
 
     def show(path: Path, how: str = "--ro-bind") -> None:
@@ -26,19 +30,19 @@ def arguments(policy: dict[str, Any], filter_descriptor: int) -> list[str]:
         if path != target and not is_shown(path):
             mounts[path] = ["--symlink", str(target)]
 
-    for path in sorted([*system, *map(Path, policy["readable"])], key=lambda at: len(at.parts)):
+    for path in sorted([*view.system, *view.readable], key=lambda at: len(at.parts)):
         show(path)
-    show(Path(policy["scratch"]), "--bind")
+    show(view.scratch, "--bind")
 
     argv = ["bwrap", "--unshare-all", "--die-with-parent", "--new-session", "--cap-drop", "ALL"]
-    argv += ["--seccomp", str(filter_descriptor), "--dev", "/dev", "--proc", "/proc"]
+    argv += ["--seccomp", _FILTER_DESCRIPTOR, "--dev", "/dev", "--proc", "/proc"]
     for path in sorted(mounts, key=lambda at: len(at.parts)):
         argv += [*mounts[path], str(path)]
-    if policy["card"]:
+    if view.card:
         argv += ["--ro-bind", "/sys", "/sys"]
         for device in [*Path("/dev").glob("nvidia*"), *Path("/dev").glob("dxg")]:
             argv += ["--dev-bind", str(device), str(device)]
     # These live in memory that no limit counts.
     for folder in ["/", "/dev", *(str(at) for at in hidden if mounts[at] == ["--tmpfs"])]:
         argv += ["--remount-ro", folder]
-    return [*argv, "--chdir", policy["scratch"], "--"]
+    return ["--pass-filter", _FILTER_DESCRIPTOR, *argv, "--chdir", str(view.scratch), "--"]

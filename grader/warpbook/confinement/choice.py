@@ -47,14 +47,15 @@ def _try(session: Session, jail: Jail) -> None:
 def confined(session: Session, hidden: Sequence[Path] = ()) -> Session:
     """`session`, with its compiler and its runners confined. Raises NoConfinement."""
     system, hidden = system_folders(session), (*hidden_folders(session), *hidden)
+    session.build.ensure("confine")
     problems = []
     for mechanism in _wanted():
-        compiling = Jail(mechanism, system, hidden)
+        compiling = Jail(session.build.confine, mechanism, system, hidden)
         running = replace(compiling, runs_answer=True, card=session.backend.card is not None)
         trial = replace(session, sandbox=compiling, runner_sandbox=running)
         try:
             _try(trial, running)
-        except (WarpbookError, CompileFailure) as problem:
+        except (WarpbookError, CompileFailure, OSError) as problem:
             problems.append(f"{mechanism}: {str(problem).strip()[:300]}")
         else:
             return trial

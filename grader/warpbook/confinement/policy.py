@@ -2,26 +2,30 @@
 
 from __future__ import annotations
 
-import json
 import os
 import shutil
-import sys
 import tempfile
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from pathlib import Path
 
+from warpbook.confinement import bubblewrap, landlock
+from warpbook.confinement.seccomp import compiled_filter
+from warpbook.confinement.view import View
 from warpbook.session import Session
 
 _SYSTEM = ("/usr", "/bin", "/sbin", "/lib", "/lib32", "/lib64", "/nix/store")
 _SETTINGS = ("/etc/alternatives", "/etc/ld.so.cache", "/etc/ld.so.conf", "/etc/ld.so.conf.d")
 _SEARCH_PATHS = ("LD_LIBRARY_PATH", "LIBRARY_PATH", "CPATH")
+_KEPT_VARIABLES = ("PATH", "LANG", "LC_ALL", *_SEARCH_PATHS)
+_KEPT_PREFIXES = ("CUDA_", "NVCC_", "WARPBOOK_SIM_")
 
 
 @dataclass(frozen=True)
 class Jail:
-    """A `Sandbox`, whose arguments start enter.py."""
+    """A `Sandbox`, whose arguments start `confine`."""
 
+    confine: Path
     mechanism: str
     system: tuple[Path, ...]
     hidden: tuple[Path, ...]  # Even where they lie below a system folder.
@@ -29,21 +33,18 @@ class Jail:
     card: bool = False
 
     def __call__(self, scratch: Path, readable: Sequence[Path]) -> list[str]:
-        policy = {
-            "mechanism": self.mechanism,
-            "system": _existing(self.system),
-            "hidden": _existing(path.resolve() for path in self.hidden),
-            "readable": _existing(readable),
-            "scratch": str(scratch),
-            "runs_answer": self.runs_answer,
-            "card": self.card,
-        }
-        enter = Path(__file__).with_name("enter.py")
-        return [sys.executable, "-I", "-S", str(enter), json.dumps(policy)]
+        hidden = _existing(path.resolve() for path in self.hidden)
+        view = View(_existing(self.system), hidden, _existing(readable), scratch, self.card)
+        in_namespaces = self.mechanism == "bubblewrap"
+        calls = compiled_filter(runs_answer=self.runs_answer, in_namespaces=in_namespaces)
+        argv = [str(self.confine), str(scratch), calls.hex()]
+        argv += [word for name in _KEPT_VARIABLES for word in ("--keep", name)]
+        argv += [word for start in _KEPT_PREFIXES for word in ("--keep-prefix", start)]
+        return argv + (bubblewrap.arguments(view) if in_namespaces else landlock.arguments(view))
 
 
-def _existing(paths: Iterable[Path]) -> list[str]:
-    return list(dict.fromkeys(str(path.absolute()) for path in paths if path.exists()))
+def _existing(paths: Iterable[Path]) -> list[Path]:
+    return list(dict.fromkeys(path.absolute() for path in paths if path.exists()))
 
 
 def system_folders(session: Session) -> tuple[Path, ...]:

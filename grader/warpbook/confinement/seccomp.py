@@ -2,6 +2,7 @@
 
 import ctypes
 import errno
+import functools
 import os
 
 _ALLOW, _FAIL_WITH = 0x7FFF0000, 0x00050000
@@ -11,6 +12,7 @@ _INT = 0xFFFFFFFF  # The kernel ignores the upper half of an `int`, so a compari
 _AF_UNIX, _SOCKET_TYPE, _SOCK_DGRAM, _SOCK_RAW = 1, 0xF, 2, 3
 _CLONE_THREAD = 0x10000
 _F_SETOWN, _F_SETOWN_EX, _FIOSETOWN, _SIOCSPGRP = 8, 15, 0x8901, 0x8902
+_OWN_ID = 0x7E1F7E1F  # harness/confine/filter.cpp puts the process's id in its place.
 
 _NEW_PROCESSES = "fork vfork unshare setns"
 _OTHER_PROCESSES = "ptrace process_vm_readv process_vm_writev pidfd_open pidfd_send_signal tkill"
@@ -59,15 +61,11 @@ class Filter:
                 conditions = (1, ctypes.byref(when)) if when else (0, None)
                 self._call("seccomp_rule_add_array", _FAIL_WITH | error, number, *conditions)
 
-    def load(self) -> None:
-        self._call("seccomp_load")
-
-    def export(self) -> int:
-        """An inheritable descriptor from which the compiled filter can be read."""
-        descriptor = os.memfd_create("filter", 0)
-        self._call("seccomp_export_bpf", descriptor)
-        os.lseek(descriptor, 0, os.SEEK_SET)
-        return descriptor
+    def export(self) -> bytes:
+        with os.fdopen(os.memfd_create("filter"), "rb") as file:
+            self._call("seccomp_export_bpf", file.fileno())
+            file.seek(0)
+            return file.read()
 
 
 def forbid_network(rules: Filter) -> None:
@@ -89,7 +87,7 @@ def forbid_to_answers(rules: Filter) -> None:
 
 def keep_to_itself(rules: Filter) -> None:
     """What namespaces would hide, and Landlock does not cover on every kernel."""
-    rules.refuse("kill tgkill rt_sigqueueinfo rt_tgsigqueueinfo", _differs(0, os.getpid()))
+    rules.refuse("kill tgkill rt_sigqueueinfo rt_tgsigqueueinfo", _differs(0, _OWN_ID))
     rules.refuse("prlimit64 sched_setaffinity sched_setscheduler sched_setattr", _differs(0, 0))
     rules.refuse("setpriority ioprio_set")
     for command in (_F_SETOWN, _F_SETOWN_EX):
@@ -100,3 +98,14 @@ def keep_to_itself(rules: Filter) -> None:
     for name, flags in (("open", 1), ("openat", 2)):
         rules.refuse(name, _has(flags, os.O_ACCMODE | os.O_TRUNC, os.O_RDONLY | os.O_TRUNC))
     rules.refuse("openat2", error=errno.ENOSYS)
+
+
+@functools.cache
+def compiled_filter(*, runs_answer: bool, in_namespaces: bool) -> bytes:
+    rules = Filter()
+    forbid_network(rules)
+    if runs_answer:
+        forbid_to_answers(rules)
+        if not in_namespaces:
+            keep_to_itself(rules)
+    return rules.export()

@@ -31,6 +31,10 @@ static bool works(const char* what, const char* on) {
   if (!strcmp(what, "write")) return write(open(on, O_WRONLY | O_CREAT, 0600), "x", 1) == 1;
   if (!strcmp(what, "chmod")) return chmod(on, 0640) == 0;
   if (!strcmp(what, "signal")) return kill(atoi(on), SIGCONT) == 0;
+  if (!strcmp(what, "raise")) return kill(getpid(), SIGCONT) == 0;
+  if (!strcmp(what, "grow")) {
+    return pwrite(open("large", O_WRONLY | O_CREAT, 0600), "x", 1, atoi(on)) == 1;
+  }
   if (!strcmp(what, "getenv")) return getenv(on) != nullptr;
   if (!strcmp(what, "fork")) return fork() >= 0;
   if (!strcmp(what, "thread")) {
@@ -129,9 +133,22 @@ def test_an_answer_has_threads_but_no_other_processes(works, monkeypatch):
     monkeypatch.setenv("COURSE_TOKEN", "secret")
     assert works("thread")
     assert not works("fork")
+    assert works("raise")
     assert not works("signal", os.getpid())
     assert not works("read", f"/proc/{os.getpid()}/cmdline")
     assert not works("getenv", "COURSE_TOKEN")
+
+
+def test_only_the_listed_variables_are_kept(works, monkeypatch):
+    for name in ("CPATH", "CPATH_TOKEN", "CUDA_MODULE_LOADING"):
+        monkeypatch.setenv(name, "x")
+    assert works("getenv", "CPATH") and works("getenv", "CUDA_MODULE_LOADING")
+    assert not works("getenv", "CPATH_TOKEN")
+
+
+def test_a_file_stops_growing_at_256_mib(works):
+    assert works("grow", (256 << 20) - 1)
+    assert not works("grow", 256 << 20)
 
 
 @pytest.mark.parametrize(
