@@ -153,7 +153,9 @@ class ServedCall final : public Call {
   }
 
   void inspect_buffers() {
-    for (const Entry& entry : entries_) {
+    // Each is freed at once, so that the judge's copy of an output can take an input's place.
+    for (; !entries_.empty(); entries_.pop_front()) {
+      const Entry& entry = entries_.front();
       if (const auto offset = entry.buffer.damaged_guard()) {
         add_finding("out-of-bounds", "guard-zone",
                     {{"buffer", entry.name},

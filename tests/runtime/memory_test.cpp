@@ -1,9 +1,11 @@
 #include <gtest/gtest.h>
 
 #include <bitset>
+#include <cstring>
 #include <random>
 
 #include "sim/runtime/address_space.h"
+#include "sim/runtime/buffer.h"
 #include "sim/runtime/byte_set.h"
 
 namespace warpbook::sim::runtime {
@@ -65,6 +67,49 @@ TEST(AddressSpace, ReusesFreedAddressesLastAndLiveOnesNever) {
   EXPECT_GE(std::find(bases.begin() + 1, bases.end(), bases[0]) - bases.begin(), 8);
   EXPECT_EQ(space.used(MemoryKind::kDevice, 0), 100);
   EXPECT_EQ(space.allocate(MemoryKind::kDevice, Origin::kMalloc, 0, 60 << 20), nullptr);
+}
+
+struct TrackedBuffer : Buffer {
+  static constexpr std::size_t kSize = 8;
+
+  TrackedBuffer() {
+    kind = MemoryKind::kDevice;
+    size = kSize;
+  }
+
+  std::vector<std::uint8_t> expected = std::vector<std::uint8_t>(kSize);
+};
+
+TEST(DefinedBytes, AreThoseThatWereSetOrCopied) {
+  std::mt19937 random(1);
+  for (int round = 0; round < 5000; ++round) {
+    std::array<TrackedBuffer, 2> buffers;
+    for (int step = 0; step < 5; ++step) {
+      TrackedBuffer& to = buffers[random() % 2];
+      const TrackedBuffer& from = buffers[random() % 2];
+      const std::size_t count = 1 + random() % to.size;
+      const std::size_t at = random() % 2 * (random() % (to.size - count + 1));
+      const std::size_t source = random() % (to.size - count + 1);
+      if (random() % 2 == 0) {
+        to.copy_defined(at, &from, source, count);
+        std::memmove(&to.expected[at], &from.expected[source], count);
+      } else {
+        const bool is_defined = random() % 4 != 0;
+        to.set_defined(at, count, is_defined);
+        std::memset(&to.expected[at], is_defined ? 0xff : 0, count);
+      }
+    }
+    for (TrackedBuffer& buffer : buffers) {
+      buffer.prepare_for_kernel(1);
+      ASSERT_EQ(std::vector(buffer.defined, buffer.defined + buffer.size), buffer.expected);
+    }
+  }
+}
+
+TEST(DefinedBytes, NeedNoMapWhileABufferIsFilledFromItsStart) {
+  TrackedBuffer buffer;
+  for (std::size_t at = 0; at < buffer.size; at += 2) buffer.set_defined(at, 2, true);
+  EXPECT_EQ(buffer.defined, nullptr);
 }
 
 }  // namespace

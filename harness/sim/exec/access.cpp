@@ -173,6 +173,18 @@ void give_zeros(Warp& warp, const Op& op, LaneMask lanes) {
   }
 }
 
+// Neighbouring blocks run in a shuffled order, which hides a pass over an array from the
+// processor's own prefetching. A prefetch past the array's end does no harm.
+template <std::size_t kSize>
+[[gnu::always_inline]] inline void prefetch_ahead(const Part& part) {
+  constexpr std::uintptr_t kAhead = 64 << 10, kCacheLine = 64;
+  if (part.allocation == nullptr) return;
+  const auto ahead = reinterpret_cast<std::uintptr_t>(part.bytes) + part.offset[0] + kAhead;
+  for (std::uintptr_t at = 0; at < kSize * kWarpSize; at += kCacheLine) {
+    __builtin_prefetch(reinterpret_cast<const void*>(ahead + at), /*rw=*/0, /*locality=*/2);
+  }
+}
+
 template <std::size_t kSize>
 void load(std::byte* registers, const alu::Operands& operands, LaneMask active) {
   const Op& op = op_of(operands);
@@ -187,6 +199,7 @@ void load(std::byte* registers, const alu::Operands& operands, LaneMask active) 
     alignas(64) std::array<std::byte, kSize * kWarpSize> packed;
     std::byte* to = op.memory.fills_register ? registers + op.registers[0].at : packed.data();
     if (part.contiguous) {
+      prefetch_ahead<kSize>(part);
       std::memcpy(to, from + part.offset[0], kSize * kWarpSize);
     } else {
       each_index(part, [=](int lane, std::uint64_t index) {
@@ -221,6 +234,7 @@ void store(std::byte* registers, const alu::Operands& operands, LaneMask active)
     std::byte* to = part.bytes;
     std::uint8_t* defined = part.defined;
     if (part.contiguous) {
+      prefetch_ahead<kSize>(part);
       std::memcpy(to + part.offset[0], from, kSize * kWarpSize);
       if (defined != nullptr) std::memset(defined + part.offset[0], 0xff, kSize * kWarpSize);
     } else {

@@ -81,7 +81,7 @@ void Buffer::make_defined_map() {
   if (defined != nullptr) return;
   defined = reinterpret_cast<std::uint8_t*>(defined_storage_.reset(size));
   if (defined == nullptr) throw std::bad_alloc();
-  if (all_defined_) std::memset(defined, 0xff, size);
+  std::memset(defined, 0xff, defined_prefix_);
 }
 
 void Buffer::drop_defined_map() {
@@ -93,8 +93,10 @@ void Buffer::set_defined(std::uint64_t offset, std::uint64_t count, bool is_defi
   if (!tracks_definedness()) return;
   if (count == size) {
     drop_defined_map();
-    all_defined_ = is_defined;
-  } else if (defined != nullptr || all_defined_ != is_defined) {
+    defined_prefix_ = is_defined ? size : 0;
+  } else if (defined == nullptr && is_defined && offset <= defined_prefix_) {
+    defined_prefix_ = std::max(defined_prefix_, offset + count);
+  } else if (defined != nullptr || is_defined || offset < defined_prefix_) {
     make_defined_map();
     std::memset(defined + offset, is_defined ? 0xff : 0, count);
   }
@@ -103,7 +105,13 @@ void Buffer::set_defined(std::uint64_t offset, std::uint64_t count, bool is_defi
 void Buffer::copy_defined(std::uint64_t offset, const Buffer* source, std::uint64_t source_offset,
                           std::uint64_t count) {
   if (source == nullptr || !source->tracks_definedness()) return set_defined(offset, count, true);
-  if (source->defined == nullptr) return set_defined(offset, count, source->all_defined_);
+  if (source->defined == nullptr) {
+    const std::uint64_t prefix = source->defined_prefix_;
+    const std::uint64_t written = std::min(count, prefix - std::min(prefix, source_offset));
+    if (written != 0) set_defined(offset, written, true);
+    if (written != count) set_defined(offset + written, count - written, false);
+    return;
+  }
   if (!tracks_definedness()) return;
   make_defined_map();
   std::memmove(defined + offset, source->defined + source_offset, count);
@@ -138,7 +146,7 @@ void Buffer::prepare_for_kernel(std::uint64_t tracked_launch) {
   if (!tracks_definedness()) return;
   if (tracked_launch != 0) {
     make_defined_map();
-  } else if (defined != nullptr || !all_defined_) {
+  } else if (defined != nullptr || defined_prefix_ != size) {
     set_defined(0, size, true);  // The kernel may write any byte unseen.
   }
 }

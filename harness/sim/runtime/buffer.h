@@ -44,7 +44,7 @@ struct Buffer : Allocation, std::enable_shared_from_this<Buffer> {
   // Adds the facts and sites that tell the reader which buffer this is.
   void describe(Finding& finding) const;
 
-  // A buffer that is all defined or all undefined has no map, until a kernel needs one.
+  // A buffer that is defined up to some byte and no further has no map, until a kernel needs one.
   void set_defined(std::uint64_t offset, std::uint64_t count, bool is_defined);
   void drop_defined_map();
   void copy_defined(std::uint64_t offset, const Buffer* source, std::uint64_t source_offset,
@@ -64,7 +64,7 @@ struct Buffer : Allocation, std::enable_shared_from_this<Buffer> {
   void find_poison(std::uint64_t tracked_launch);
 
   Storage defined_storage_;
-  bool all_defined_ = false;  // While there is no map.
+  std::uint64_t defined_prefix_ = 0;  // While there is no map: how many bytes are defined.
   int poison_scans_left_ = 0;
   std::uint64_t scanned_for_launch_ = 0;
 };
