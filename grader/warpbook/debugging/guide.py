@@ -38,7 +38,9 @@ class Wishes:
 
 
 def _survey(session: Session, exercise: Exercise, source: Source, seed: int) -> ExerciseResult:
-    request = Request(seed, test_filter="-Fast.*", stop_at=is_traceable, keep_reports=True)
+    request = Request(
+        seed, test_filter="-Fast.*", stop_at=is_traceable, runs_stub=True, keep_reports=True
+    )
     result = grade_answer(session, exercise, source, request)
     if result.status in ("error", "not-started"):
         raise WarpbookError(f"there is nothing to debug: {result.reason}.")

@@ -32,6 +32,7 @@ def run_traced(
         seed,
         test_filter="-Fast.*",
         only_case=target.case,
+        runs_stub=True,
         keep_reports=True,
         simulator_options={"trace": trace},
         debuggable=True,
