@@ -2,6 +2,7 @@
 
 #include <charconv>
 
+#include "judge/baseline_ahead.h"
 #include "judge/events.h"
 #include "judge/host_compute.h"
 #include "judge/options.h"
@@ -173,10 +174,18 @@ class JudgedTrial final : public Trial {
     Request request = sampling_above(kQuickRunInstructions);
     request.wants_outputs = false;
     Runner& runner = pick(plan_.baseline);
+    const std::string call = json{case_.label, options().seed, request.simulator}.dump();
+    if (const auto seconds = runner.on_card() ? std::nullopt : take_baseline_over(call)) {
+      result_.baseline.report = {{"modelled_seconds", *seconds}};
+      return;
+    }
     result_.baseline = runner.call(request);
     if (!runner.on_card()) runner.stop();  // Frees its memory for the answer's runner.
     if (!result_.baseline.finished) {
       throw Fault("the baseline did not finish: " + json(result_.baseline.findings).dump());
+    }
+    if (options().baseline_to >= 0) {
+      hand_baseline_over(call, result_.baseline.report.at("modelled_seconds"));
     }
   }
 

@@ -1,5 +1,7 @@
 #include "judge/options.h"
 
+#include <fcntl.h>
+
 #include <filesystem>
 #include <random>
 #include <sstream>
@@ -27,6 +29,12 @@ bool parse_backend(const std::string& name) {
 // dlopen would look for a bare file name in the system's library folders.
 std::string absolute(const std::string& path) { return std::filesystem::absolute(path); }
 
+int keep_from_runners(const std::string& descriptor) {
+  const int number = std::stoi(descriptor);
+  if (fcntl(number, F_SETFD, FD_CLOEXEC) != 0) throw std::invalid_argument("it is not open");
+  return number;
+}
+
 void apply(Options& to, const std::string& flag, const std::string& value) {
   const std::map<std::string, std::function<void()>> setters = {
       {"--backend", [&] { to.use_card = parse_backend(value); }},
@@ -44,6 +52,8 @@ void apply(Options& to, const std::string& flag, const std::string& value) {
       {"--interactive", [&] { to.interactive = true; }},
       {"--only-case", [&] { to.only_case = value; }},
       {"--sim-options", [&] { to.simulator.update(nlohmann::json::parse(value)); }},
+      {"--baseline-to", [&] { to.baseline_to = keep_from_runners(value); }},
+      {"--baseline-from", [&] { to.baseline_from = keep_from_runners(value); }},
       {"--events", [&] { to.events = value; }},
       {"--pictures", [&] { to.pictures = value; }},
       {"--keep-reports", [&] { to.keep_reports = true; }},

@@ -28,6 +28,10 @@ struct Options {
   std::string only_case;
   nlohmann::json simulator = nlohmann::json::object();
 
+  // The ends of a pipe; see baseline_ahead.h.
+  int baseline_to = -1;
+  int baseline_from = -1;
+
   std::string events;
   std::string pictures;
   bool keep_reports = false;

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import time
 from concurrent.futures import Future
+from contextlib import closing
 from dataclasses import replace
 from pathlib import Path
 from threading import Thread
@@ -13,6 +14,7 @@ from warpbook.compiler import CompileFailure, Source, scratch_folder
 from warpbook.diagnostics import Diagnostic
 from warpbook.errors import WarpbookError
 from warpbook.grading import pictures
+from warpbook.grading.baseline import BaselineAhead
 from warpbook.grading.evidence import CheckOutcome
 from warpbook.grading.judge import Judge, LimitExceeded
 from warpbook.grading.programs import (
@@ -98,8 +100,14 @@ def _start_building_checks(session: Session, exercise: Exercise) -> Future[None]
 
 
 def _compile(
-    session: Session, exercise: Exercise, source: Source, request: Request, transcript: Transcript
+    session: Session,
+    exercise: Exercise,
+    request: Request,
+    transcript: Transcript,
+    baseline: BaselineAhead,
 ) -> Programs | None:
+    source = transcript.source
+
     def compiles_for(arch: int) -> bool:
         try:
             return session.compiler.compile("debug_ptx", source, arch=arch).path.exists()
@@ -109,7 +117,12 @@ def _compile(
     transcript.tell(StageResult("builds", "running"))
     try:
         programs = compile_answer(
-            session, exercise, source, request.jobs or session.jobs, debuggable=request.debuggable
+            session,
+            exercise,
+            source,
+            request.jobs or session.jobs,
+            debuggable=request.debuggable,
+            on_spare_core=baseline.start,
         )
     except CompileFailure as failure:
         for diagnostic in explain_failure(failure.log, source, exercise.arch, compiles_for):
@@ -127,11 +140,13 @@ def _compile(
     return programs
 
 
-def _run_checks(judge: Judge, request: Request, transcript: Transcript) -> list[CheckOutcome]:
+def _run_checks(
+    judge: Judge, request: Request, transcript: Transcript, baseline: BaselineAhead
+) -> list[CheckOutcome]:
     transcript.expected = judge.expected_checks()
     with scratch_folder() as scratch:
         try:
-            outcomes = judge.run(transcript.expected, scratch, transcript.hear)
+            outcomes = judge.run(transcript.expected, scratch, transcript.hear, baseline.pipe)
         except SeenEnough:
             outcomes = transcript.outcomes
         except LimitExceeded as exceeded:
@@ -155,16 +170,20 @@ def _grade(
 
     transcript = Transcript(exercise, source, request, session.toolchain)
     built = _start_building_checks(session, exercise)
-    programs = _compile(session, exercise, source, request, transcript)
-    if programs is None:
-        stages = _stages_without_running(exercise, "failed")
-        return replace(blank, status="failed", stages=stages, findings=tuple(transcript.findings))
-    if obstacle:
-        stages, notes = _stages_without_running(exercise, "passed"), tuple(transcript.notes)
-        return replace(blank, status="skipped", reason=obstacle, stages=stages, notes=notes)
+    with closing(BaselineAhead(session, exercise, request, built)) as baseline:
+        programs = _compile(session, exercise, request, transcript, baseline)
+        if programs is None:
+            stages = _stages_without_running(exercise, "failed")
+            return replace(
+                blank, status="failed", stages=stages, findings=tuple(transcript.findings)
+            )
+        if obstacle:
+            stages, notes = _stages_without_running(exercise, "passed"), tuple(transcript.notes)
+            return replace(blank, status="skipped", reason=obstacle, stages=stages, notes=notes)
 
-    built.result()
-    outcomes = _run_checks(Judge(session, exercise, programs, request), request, transcript)
+        built.result()
+        judge = Judge(session, exercise, programs, request)
+        outcomes = _run_checks(judge, request, transcript, baseline)
     partial = "only some checks were asked for" if request.test_filter or request.only_case else ""
     verdict = decide(
         exercise.weights,

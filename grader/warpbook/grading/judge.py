@@ -9,6 +9,7 @@ from pathlib import Path
 from typing import Any
 
 from warpbook import process
+from warpbook.compiler import scratch_folder
 from warpbook.errors import WarpbookError
 from warpbook.grading.evidence import (
     CheckOutcome,
@@ -105,11 +106,30 @@ class Judge:
             )
         return checks
 
+    def time_baseline(self, pipe: int) -> None:
+        """Runs only the baseline, and writes its modelled time to `pipe`, for `run`."""
+        with scratch_folder() as home:
+            argv = [*self.command(), "--gtest_filter=Fast.*", f"--baseline-to={pipe}"]
+            process.run(
+                argv + [f"--wrap={argument}" for argument in self._sandbox_prefix(home)],
+                cwd=home,
+                env=without_gtest_settings(os.environ),
+                limits=process.Limits(_MOST_SECONDS, 4 * _GIB),
+                cancel=self._session.cancel,
+                pass_fds=[pipe],
+            )
+
     def run(
-        self, expected: list[str], scratch: Path, on_event: Callable[[Event], None]
+        self,
+        expected: list[str],
+        scratch: Path,
+        on_event: Callable[[Event], None],
+        baseline_pipe: int | None = None,
     ) -> list[CheckOutcome]:
         report, marker = scratch / "report.json", scratch / "running"
         argv = [*self.command(), f"--gtest_output=json:{report}", f"--events={scratch / 'events'}"]
+        pipes = [] if baseline_pipe is None else [baseline_pipe]
+        argv += [f"--baseline-from={pipe}" for pipe in pipes]
         if self._request.pictures:
             (scratch / "pictures").mkdir()
             argv.append(f"--pictures={scratch / 'pictures'}")
@@ -130,6 +150,7 @@ class Judge:
                 limits=limits,
                 cancel=self._session.cancel,
                 on_tick=events.poll,
+                pass_fds=pipes,
             )
             events.poll()
         finally:

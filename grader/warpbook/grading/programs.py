@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import re
+from collections.abc import Callable
 from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass
 from pathlib import Path
@@ -53,7 +54,13 @@ def build_targets(session: Session, exercise: Exercise) -> list[str]:
 
 
 def compile_answer(
-    session: Session, exercise: Exercise, source: Source, jobs: int, *, debuggable: bool = False
+    session: Session,
+    exercise: Exercise,
+    source: Source,
+    jobs: int,
+    *,
+    debuggable: bool = False,
+    on_spare_core: Callable[[], None] = lambda: None,
 ) -> Programs:
     """Raises CompileFailure. An exercise with libraries is compiled for a card, even with none."""
     compiler = session.compiler
@@ -64,7 +71,8 @@ def compile_answer(
     def make(command: str) -> Product:
         flags = ["-G"] if debuggable and command != "debug_ptx" else []
         made = compiler.compile(command, source, arch=exercise.arch, card=card, flags=flags)
-        if command == "debug_ptx":
+        if command == "debug_ptx":  # It takes under half as long as the others.
+            on_spare_core()
             return made
         return Product(compiler.link("link_answer", [made], libraries=link_flags).path, made.log)
 
