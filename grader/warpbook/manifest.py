@@ -22,6 +22,8 @@ FORMAT = 1
 DEFAULT_ARCH = 75
 SCORED_STAGES = ("correct", "safe", "technique", "fast")
 LIBRARIES = ("cublas", "cufft")
+LIMITS = ("memory", "bus", "arithmetic")
+DATA_KINDS = ("random", "skewed", "constant", "exact")
 
 T = TypeVar("T")
 
@@ -35,6 +37,17 @@ class SpeedGoal:
     threshold: float
     size: str  # "16777216" or "4096x4096".
     baseline: str  # In words.
+
+
+@dataclass(frozen=True)
+class Bench:
+    """What `warpbook bench` holds an exercise's answers against."""
+
+    limit: str  # One of LIMITS.
+    large_size: str = ""  # On a card, instead of the speed stage's size.
+    data: tuple[str, ...] = ()  # Instead of the speed stage's data.
+    library: str = ""  # What library.cu calls, in words.
+    target: float | None = None  # The best solution's share of the library's speed, or the limit's.
 
 
 @dataclass(frozen=True)
@@ -55,6 +68,7 @@ class Exercise:
     checks_folder: Path
     solution: Path
     answer: Path  # The student's file.
+    bench: Bench | None = None
 
     @property
     def file_name(self) -> str:
@@ -67,6 +81,11 @@ class Exercise:
     @property
     def stub(self) -> Path:
         return self.checks_folder / "stub.cu"
+
+    @property
+    def tuned_solution(self) -> Path:
+        """Only some exercises have one."""
+        return self.solution.with_name("tuned.cu")
 
     @property
     def max_score(self) -> float:
@@ -147,6 +166,22 @@ def _speed_goal(table: Table) -> SpeedGoal:
     return SpeedGoal(table.number("threshold", least=1), size, table.get("baseline", str))
 
 
+def _bench(table: Table) -> Bench:
+    table.allow_only(("limit", "large_size", "data", "library", "target"))
+    bench = Bench(
+        limit=table.get("limit", str),
+        large_size=_size(table, table.raw("large_size")) if "large_size" in table else "",
+        data=table.texts("data"),
+        library=table.get("library", str, ""),
+        target=table.number("target") if "target" in table else None,
+    )
+    if bench.limit not in LIMITS:
+        table.refuse(f"`limit` must be one of {', '.join(LIMITS)}")
+    for kind in set(bench.data) - set(DATA_KINDS):
+        table.refuse(f"unknown data `{kind}`; there are {', '.join(DATA_KINDS)}")
+    return bench
+
+
 def _weights(table: Table) -> dict[str, float]:
     table.allow_only(SCORED_STAGES)
     return {s: table.number(s) for s in SCORED_STAGES if s in table or s == "correct"}
@@ -179,11 +214,14 @@ def read_exercise(manifest: Path, work: Path) -> Exercise:
         checks_folder=book / "grader" / "checks" / chapter / name,
         solution=book / "solutions" / chapter / name / f"{name}.cu",
         answer=work / "exercises" / chapter / name / f"{name}.cu",
+        bench=_bench(table.table("bench")) if "bench" in table else None,
     )
     if not exercise.sizes or not exercise.signatures:
         table.refuse("`sizes` and `signatures` each need at least one entry")
     if ("fast" in exercise.weights) != (exercise.speed is not None):
         table.refuse("a `fast` weight and a [speed] table go together")
+    if exercise.bench and not exercise.speed:
+        table.refuse("a [bench] table needs a [speed] table")
     if ("safe" in exercise.weights) == bool(exercise.libraries):
         table.refuse(
             "an exercise has a `safe` weight, unless `libraries` keep it off the simulator"

@@ -17,7 +17,7 @@ def command(
     names: ExercisesArgument = None,
     backend: BackendOption = BackendChoice.auto,
     solutions_only: Annotated[
-        bool, typer.Option("--solutions-only", help="Run only each reference solution.")
+        bool, typer.Option("--solutions-only", help="Run only the solutions, plain and tuned.")
     ] = False,
     only: Annotated[
         str, typer.Option(metavar="TEXT", help="Run only the variants whose name holds this.")

@@ -14,7 +14,7 @@ from warpbook.session import Session
 from warpbook.verification.memory import recall_or_try
 from warpbook.verification.static import static_problems
 from warpbook.verification.trial import Outcome, try_variant
-from warpbook.verification.variants import Variant, solution_of, variants_of
+from warpbook.verification.variants import Variant, solutions_of, variants_of
 
 
 @dataclass(frozen=True)
@@ -42,7 +42,7 @@ def _plan(
         # Checks that cannot run on this machine must still compile.
         if why_it_cannot_run(session, exercise) and not missing_libraries(session, exercise):
             session.build.ensure(f"checks_{exercise.id}")
-        variants = [solution_of(exercise)] if solutions_only else variants_of(exercise)
+        variants = solutions_of(exercise) if solutions_only else variants_of(exercise)
     except WarpbookError as error:
         return [*problems, str(error)], []
     chosen = [variant for variant in variants if only in variant.label]

@@ -30,6 +30,13 @@ def solution_of(exercise: Exercise) -> Variant:
     return Variant("solution", "solution", Source.read(exercise.solution))
 
 
+def solutions_of(exercise: Exercise) -> list[Variant]:
+    solutions = [solution_of(exercise)]
+    if exercise.tuned_solution.is_file():
+        solutions.append(Variant("solution", "tuned", Source.read(exercise.tuned_solution)))
+    return solutions
+
+
 def _edited(table: Table, text: str) -> str:
     for edit in table.tables("edits"):
         edit.allow_only(("old", "new"))
@@ -79,7 +86,7 @@ def variants_of(exercise: Exercise) -> list[Variant]:
         answers.refuse("two answers have the same name")
 
     edited_stub = Source(exercise.stub, read_text(exercise.stub) + "// Only a comment is new.\n")
-    variants = [solution_of(exercise), *rights, Variant("stub", "stub", edited_stub)]
+    variants = [*solutions_of(exercise), *rights, Variant("stub", "stub", edited_stub)]
     if exercise.speed:
         baseline = Source.read(exercise.checks_folder / "baseline.cu")
         variants.append(Variant("baseline", "baseline", baseline, "fast", ("too-slow",)))
