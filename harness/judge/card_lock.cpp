@@ -41,14 +41,17 @@ CardLock::CardLock() {
   make_shared();
 }
 
-void CardLock::make_exclusive() { acquire(LOCK_EX); }
-
-void CardLock::make_shared() { acquire(LOCK_SH); }
-
-void CardLock::acquire(int mode) {
+void CardLock::make_exclusive() {
   lock(card_, LOCK_UN);
+  lock(queue_, LOCK_SH);
+  lock(card_, LOCK_EX);
+}
+
+void CardLock::make_shared() {
+  lock(card_, LOCK_UN);
+  lock(queue_, LOCK_UN);
   lock(queue_, LOCK_EX);
-  lock(card_, mode);
+  lock(card_, LOCK_SH);
   lock(queue_, LOCK_UN);
 }
 

@@ -14,9 +14,8 @@ class CardLock {
   void make_shared();
 
  private:
-  void acquire(int mode);
-
-  // Whoever waits for the card holds the queue, so that sharers cannot starve a timed call.
+  // Timed calls hold the queue together, and sharers wait until it is empty. So timed calls go in
+  // one batch and the slow uploads between them in the next, instead of all taking turns.
   Descriptor queue_, card_;
 };
 
