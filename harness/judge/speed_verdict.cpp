@@ -15,6 +15,11 @@ constexpr double kWidestSpread = 1.25;
 // Two messages between idle processes take far less than this.
 constexpr double kMessageSeconds = 500e-6;
 
+double quantile_of(std::vector<double> values, double fraction) {
+  std::sort(values.begin(), values.end());
+  return values[std::lround(fraction * static_cast<double>(values.size() - 1))];
+}
+
 }  // namespace
 
 void Timings::add(double reported, double judged) {
@@ -22,7 +27,7 @@ void Timings::add(double reported, double judged) {
   judged_.push_back(judged);
 }
 
-double Timings::quantile(double fraction) const {
+bool Timings::clocks_agree() const {
   // A busy host delays the judge now and then, so one sample that agrees is enough.
   bool agrees = false;
   bool possible = true;
@@ -30,10 +35,20 @@ double Timings::quantile(double fraction) const {
     agrees = agrees || judged_[i] - reported_[i] <= kMessageSeconds + judged_[i] / 10;
     possible = possible && reported_[i] > 0;
   }
-  std::vector<double> sorted = agrees && possible ? reported_ : judged_;
-  std::sort(sorted.begin(), sorted.end());
-  return sorted[std::lround(fraction * static_cast<double>(count() - 1))];
+  return agrees && possible;
 }
+
+double Timings::least_delay() const {
+  double least = HUGE_VAL;
+  for (std::size_t i = 0; i < count(); ++i) least = std::min(least, judged_[i] - reported_[i]);
+  return least;
+}
+
+double Timings::quantile(double fraction) const {
+  return quantile_of(clocks_agree() ? reported_ : judged_, fraction);
+}
+
+double median(std::vector<double> seconds) { return quantile_of(std::move(seconds), 0.5); }
 
 SpeedVerdict judge_speed(const Timings& baseline, const Timings& answer, double threshold) {
   if (answer.count() < kFewestSamples) return SpeedVerdict::kNeedMoreSamples;
@@ -43,6 +58,12 @@ SpeedVerdict judge_speed(const Timings& baseline, const Timings& answer, double 
   const double lowest = baseline.quantile(tail) / answer.quantile(1 - tail);
   const double highest = baseline.quantile(1 - tail) / answer.quantile(tail);
   if (lowest >= threshold * margin) return SpeedVerdict::kFastEnough;
+  // An honest runner on a busy host looks like a lying one at first. The baseline's runner is
+  // honest for sure, so it shows which this is.
+  if (!answer.clocks_agree()) {
+    if (answer.count() < kMostSamples) return SpeedVerdict::kNeedMoreSamples;
+    if (baseline.least_delay() > kMessageSeconds) return SpeedVerdict::kTooNoisy;
+  }
   if (highest < threshold / margin) return SpeedVerdict::kTooSlow;
   if (answer.count() < kMostSamples) return SpeedVerdict::kNeedMoreSamples;
   if (highest / lowest > kWidestSpread) return SpeedVerdict::kTooNoisy;

@@ -14,11 +14,16 @@ class Timings {
   // 0 is the fastest, 0.5 the median, 1 the slowest. If the runner's clock is always well behind
   // the judge's, the judge's is used.
   double quantile(double fraction) const;
+  bool clocks_agree() const;
+  // The least by which the judge's clock was ahead.
+  double least_delay() const;
 
  private:
   std::vector<double> reported_;
   std::vector<double> judged_;
 };
+
+double median(std::vector<double> seconds);
 
 enum class SpeedVerdict { kNeedMoreSamples, kFastEnough, kTooSlow, kTooNoisy };
 

@@ -40,6 +40,26 @@ TEST(SpeedVerdict, ANoisyCloseCallIsNotDecided) {
   EXPECT_EQ(verdict(kMostSamples, {0.3, 0.5, 0.9}, 2), SpeedVerdict::kTooNoisy);
 }
 
+// Samples of `seconds`, each of which the judge sees `delay` later.
+Timings delayed(std::size_t count, double seconds, double delay) {
+  Timings all;
+  for (std::size_t i = 0; i < count; ++i) all.add(seconds, seconds + delay);
+  return all;
+}
+
+TEST(SpeedVerdict, ABusyHostNeverFailsAFastAnswer) {
+  const auto on_busy_host = [](std::size_t count) {
+    return judge_speed(delayed(count, 1e-3, 4e-3), delayed(count, 1e-4, 4e-3), 2);
+  };
+  EXPECT_EQ(on_busy_host(3), SpeedVerdict::kNeedMoreSamples);
+  EXPECT_EQ(on_busy_host(kMostSamples), SpeedVerdict::kTooNoisy);
+}
+
+TEST(SpeedVerdict, ARunnerThatAloneIsAlwaysBehindIsTooSlow) {
+  EXPECT_EQ(judge_speed(delayed(kMostSamples, 1e-3, 5e-5), delayed(kMostSamples, 1e-6, 1e-3), 2),
+            SpeedVerdict::kTooSlow);
+}
+
 TEST(Timings, TheJudgesClockOverrulesARunnerThatIsAlwaysBehind) {
   Timings forged;
   for (int i = 0; i < 3; ++i) forged.add(1e-6, 0.01);
