@@ -5,7 +5,8 @@ target_include_directories(warpbook_protocol PUBLIC . include)
 target_link_libraries(warpbook_protocol PUBLIC nlohmann_json::nlohmann_json)
 
 # One runner for each back end. A driver finds the harness, and an answer finds CUDA, in it.
-add_library(warpbook_runner OBJECT runner/main.cpp runner/served_call.cpp runner/buffer.cpp)
+add_library(warpbook_runner OBJECT runner/main.cpp runner/served_call.cpp runner/buffer.cpp
+                                   runner/limit.cpp)
 target_link_libraries(warpbook_runner PUBLIC warpbook_protocol warpbook_cuda_headers
                                              Threads::Threads ${CMAKE_DL_LIBS})
 foreach(backend sim gpu)

@@ -26,6 +26,7 @@ def check(
         jobs=jobs,
         pictures=session.workspace.state / "pictures" / exercise.id,
         listener=listener,
+        times_limit=True,
     )
     result = grade_answer(session, exercise, exercise.answer, request)
     process.raise_if_cancelled(session.cancel)  # A later save has overtaken this verdict.

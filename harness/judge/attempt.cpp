@@ -70,6 +70,7 @@ class JudgedTrial final : public Trial {
     request_.processor_seconds =
         options().time_scale * (large ? kProcessorSecondsWhenLarge : kProcessorSeconds);
     request_.timed = plan.timed;
+    request_.rounds = plan.rounds;
     // Half of a draw, from which a runner cannot work out the seed of the inputs.
     request_.simulator = {
         {"seed", random_.bits() >> 32}, {"checks", plan.checkers}, {"meter", plan.counters}};
@@ -192,6 +193,7 @@ class JudgedTrial final : public Trial {
   void add_input(const std::string& name, std::span<const std::byte> bytes,
                  std::shared_ptr<const void> owner) override {
     request_.inputs[name] = bytes;
+    result_.input_bytes += bytes.size();
     owners_.push_back(std::move(owner));
   }
 

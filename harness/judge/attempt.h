@@ -23,6 +23,7 @@ struct Plan {
   bool judges_results = true;
   bool timed = false;
   std::uint64_t full_run_instructions = 0;  // 0: never sample.
+  int rounds = 0;                           // As in Request.
   int repeat = 0;                           // Another value gives other inputs.
 };
 
@@ -32,6 +33,7 @@ struct Attempt {
   Reply baseline;
   std::vector<nlohmann::json> findings;
   std::string fault;
+  std::size_t input_bytes = 0;
   bool wrong_result = false;  // Also where the plan does not make that a finding.
 
   bool failed() const { return !findings.empty() || !fault.empty(); }

@@ -18,6 +18,8 @@ nlohmann::json make_finding(const std::string& kind, const std::string& problem,
                             const nlohmann::json& facts,
                             const nlohmann::json& sites = nlohmann::json::array());
 
+inline bool is_leak(const nlohmann::json& finding) { return finding.value("kind", "") == "leak"; }
+
 // Fails the running test. The same problem at the same place is told only once.
 void report_finding(const std::string& stage, const std::string& case_label,
                     const nlohmann::json& finding);

@@ -45,6 +45,8 @@ void apply(Options& to, const std::string& flag, const std::string& value) {
       {"--speed-size", [&] { to.speed_size = Size::parse(value); }},
       {"--threshold", [&] { to.threshold = std::stod(value); }},
       {"--seed", [&] { to.seed = std::stoull(value); }},
+      {"--limit", [&] { to.limit = value; }},
+      {"--bench", [&] { to.bench = nlohmann::json::parse(value); }},
       {"--jobs", [&] { to.jobs = std::max(1, std::stoi(value)); }},
       {"--time-scale", [&] { to.time_scale = std::stod(value); }},
       {"--wrap", [&] { to.wrap.push_back(value); }},

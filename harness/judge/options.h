@@ -19,6 +19,8 @@ struct Options {
   std::optional<Size> speed_size;
   double threshold = 0;
   std::uint64_t seed = 0;
+  std::string limit;     // "memory", "bus" or "arithmetic": also find what the hardware allows.
+  nlohmann::json bench;  // Null, or {"contenders": [{"name", "sim", "gpu"}], "data", "repeatable"}.
 
   int jobs = 1;
   double time_scale = 1;

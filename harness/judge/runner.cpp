@@ -1,5 +1,6 @@
 #include "judge/runner.h"
 
+#include <algorithm>
 #include <bit>
 #include <csignal>
 
@@ -43,6 +44,8 @@ json opening_message(const Request& request) {
           {"devices", request.devices},
           {"simulator", request.simulator},
           {"timed", request.timed},
+          {"rounds", request.rounds},
+          {"limit", request.is_for_limit},
           {"outputs", request.wants_outputs},
           {"processor_seconds", static_cast<int>(seconds)}};
 }
@@ -101,6 +104,18 @@ void read_result(const json& result, Reply& reply) {
 }
 
 }  // namespace
+
+bool Reply::was_cut_short() const {
+  if (!report.is_object()) return false;
+  const json& launches = report.at("launches");
+  return std::any_of(launches.begin(), launches.end(),
+                     [](const json& launch) { return launch.value("lower_bound", false); });
+}
+
+Runner baseline_runner(bool on_card) {
+  if (on_card) return {Runner::Backend::kCard, options().folder + "/baseline.gpu.so"};
+  return {Runner::Backend::kSimulator, options().folder + "/baseline.sim.so"};
+}
 
 Runner::Runner(Backend backend, std::string library, std::string debug_ptx)
     : backend_(backend), library_(std::move(library)), debug_ptx_(std::move(debug_ptx)) {}
@@ -183,6 +198,7 @@ void Runner::converse(const Request& request, CardLock* timing_lock, Reply& repl
     } else if (is == "done" && began && !done) {
       reply.judged_seconds = std::chrono::duration<double>(Clock::now() - *began).count();
       reply.seconds = message.at("seconds");
+      message.at("rounds").get_to(reply.rounds);
       done = true;
       if (timing_lock != nullptr) timing_lock->make_shared();
       proceed(json::object());

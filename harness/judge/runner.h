@@ -18,6 +18,8 @@ struct Request {
   nlohmann::json machine = nlohmann::json::object();    // Simulator options fixed at its start.
   nlohmann::json simulator = nlohmann::json::object();  // Simulator options for this call.
   bool timed = false;
+  int rounds = 0;             // How often, at most, to time the call again on the same buffers.
+  bool is_for_limit = false;  // runner/limit.h drives it, and not the exercise.
   bool wants_outputs = true;
   double processor_seconds = 0;
 };
@@ -37,9 +39,12 @@ struct Reply {
   nlohmann::json report;      // Null from a card.
   double seconds = 0;         // By the runner's clock.
   double judged_seconds = 0;  // By the judge's, which includes two messages.
-  int earlier_calls = 0;      // In the same process.
+  std::vector<double> rounds;
+  int earlier_calls = 0;  // In the same process.
 
   bool sampled() const { return report.is_object() && report.value("sampled", false); }
+  // A block that was cut short gives only the least time that the call could take.
+  bool was_cut_short() const;
 };
 
 // One library on one back end. Its process serves call after call, until something goes wrong.
@@ -66,5 +71,7 @@ class Runner {
   nlohmann::json machine_;
   int calls_ = 0;
 };
+
+Runner baseline_runner(bool on_card);
 
 }  // namespace warpbook

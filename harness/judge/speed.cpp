@@ -1,6 +1,8 @@
 // The fast stage: measured on a card, modelled on the simulator.
 #include "judge/attempt.h"
+#include "judge/bench.h"
 #include "judge/events.h"
+#include "judge/limit.h"
 #include "judge/options.h"
 #include "judge/speed_verdict.h"
 #include "judge/stages.h"
@@ -16,6 +18,7 @@ struct Speed {
   double baseline_seconds = 0;
   std::size_t samples = 1;
   bool fast_enough = false;
+  std::optional<double> limit_seconds{};
 };
 
 // What limits the launch that takes most of the modelled time, if there is such a launch.
@@ -39,6 +42,9 @@ void announce(const Speed& speed, const Case& chosen, const Reply& answer) {
                 {"baseline_seconds", speed.baseline_seconds},
                 {"samples", speed.samples}};
   if (speed.basis == "measured") event["device"] = answer.device;
+  if (speed.limit_seconds) {
+    event.update({{"limit", options().limit}, {"limit_seconds", *speed.limit_seconds}});
+  }
   emit(event);
   std::printf("%s speedup %s, threshold %s\n", speed.basis.c_str(), number_text(speedup).c_str(),
               number_text(options().threshold).c_str());
@@ -50,22 +56,23 @@ void announce(const Speed& speed, const Case& chosen, const Reply& answer) {
   report_finding("fast", chosen.label, make_finding("too-slow", "threshold", facts));
 }
 
-bool was_cut_short(const json& report) {
-  const json& launches = report.at("launches");
-  return std::any_of(launches.begin(), launches.end(),
-                     [](const json& launch) { return launch.value("lower_bound", false); });
-}
-
 void judge_modelled(const Attempt& result, const Case& chosen) {
   Speed speed{.basis = "modelled",
               .answer_seconds = result.answer.report.at("modelled_seconds"),
               .baseline_seconds = result.baseline.report.at("modelled_seconds")};
   speed.fast_enough = speed.baseline_seconds >= options().threshold * speed.answer_seconds;
-  // A block that was cut short gives only the least time that the answer could take.
-  if (speed.fast_enough && was_cut_short(result.answer.report)) {
+  if (speed.fast_enough && result.answer.was_cut_short()) {
     throw Fault("one block of this answer is too long to simulate, so its speed needs a card");
   }
   announce(speed, chosen, result.answer);
+}
+
+// It is no part of the verdict, so a card with too little memory for it just goes without.
+std::optional<double> limit_if_wanted(Runner& card, const Case& chosen, const Attempt& done) try {
+  if (options().limit.empty()) return std::nullopt;
+  return median(find_limit(card, chosen, done).least.seconds);
+} catch (const Fault&) {
+  return std::nullopt;
 }
 
 void judge_measured(const Case& chosen, Plan plan) {
@@ -81,21 +88,22 @@ void judge_measured(const Case& chosen, Plan plan) {
     if (verdict == SpeedVerdict::kTooNoisy) {
       throw Fault("the card's timings vary too much to decide; is something else using it?");
     }
-    return announce({.basis = "measured",
-                     .answer_seconds = answer.quantile(0.5),
-                     .baseline_seconds = baseline.quantile(0.5),
-                     .samples = answer.count(),
-                     .fast_enough = verdict == SpeedVerdict::kFastEnough},
-                    chosen, result.answer);
+    Speed speed{.basis = "measured",
+                .answer_seconds = answer.quantile(0.5),
+                .baseline_seconds = baseline.quantile(0.5),
+                .samples = answer.count(),
+                .fast_enough = verdict == SpeedVerdict::kFastEnough};
+    if (speed.fast_enough)
+      speed.limit_seconds = limit_if_wanted(*plan.baseline.card, chosen, result);
+    return announce(speed, chosen, result.answer);
   }
 }
 
 void judge(const Case& chosen, std::uint64_t full_run_instructions) {
   if (!(options().threshold > 0)) throw Fault("the manifest has no [speed] threshold");
-  const std::string& folder = options().folder;
   Runner answer_simulator(Runner::Backend::kSimulator, options().answer);
-  Runner baseline_simulator(Runner::Backend::kSimulator, folder + "/baseline.sim.so");
-  Runner baseline_card(Runner::Backend::kCard, folder + "/baseline.gpu.so");
+  Runner baseline_simulator = baseline_runner(/*on_card=*/false);
+  Runner baseline_card = baseline_runner(/*on_card=*/true);
   Plan plan;
   plan.answer = {&answer_simulator, answer_on_card()};
   plan.baseline = {&baseline_simulator, options().use_card ? &baseline_card : nullptr};
@@ -122,6 +130,7 @@ void expect_fast(const Problem& problem, Data data, std::uint64_t full_run_instr
   if (!options().only_case.empty() && options().only_case != chosen.label) {
     return skip_test("it has no case named " + options().only_case);
   }
+  if (options().bench.is_object()) return compare_contenders(chosen, full_run_instructions);
   judge(chosen, full_run_instructions);
 } catch (const std::exception& error) {
   report_fault(error.what());

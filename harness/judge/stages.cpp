@@ -16,8 +16,6 @@ constexpr std::size_t kMostQueues = 4;
 // Starting a runner takes longer than a smaller case does, above all in confinement.
 constexpr std::size_t kSmallestCaseWorthAQueue = 20'000;
 
-bool is_leak(const nlohmann::json& finding) { return finding.value("kind", "") == "leak"; }
-
 bool only_leaks(const Attempt& result) {
   return result.fault.empty() &&
          std::all_of(result.findings.begin(), result.findings.end(), is_leak);

@@ -10,6 +10,7 @@
 #include <cstdlib>
 #include <nlohmann/json.hpp>
 
+#include "runner/limit.h"
 #include "runner/served_call.h"
 
 namespace {
@@ -47,7 +48,9 @@ void serve(const warpbook::Channel& channel, const char* answer_path, const char
     return;
   }
   for (;;) {
-    warpbook::serve_call(channel, channel.receive(), reinterpret_cast<warpbook::Driver>(driver));
+    const json request = channel.receive();
+    const auto own = reinterpret_cast<warpbook::Driver>(driver);
+    warpbook::serve_call(channel, request, request.at("limit") ? warpbook::drive_limit : own);
   }
 }
 

@@ -26,6 +26,10 @@ void limit_processor_time(int seconds) {
 // An exception that leaves the answer is the answer's crash, not a fault of the harness.
 void call_answer(const std::function<void()>& answer) noexcept { answer(); }
 
+double seconds_since(std::chrono::steady_clock::time_point start) {
+  return std::chrono::duration<double>(std::chrono::steady_clock::now() - start).count();
+}
+
 class ServedCall final : public Call {
  public:
   ServedCall(const Channel& channel, const json& request) : channel_(channel), request_(request) {
@@ -64,9 +68,11 @@ class ServedCall final : public Call {
     }
     const cudaError_t last_error = cudaGetLastError();
     report_ = backend::end_call();
-    const cudaError_t status = wait_for(used_devices);
-    const std::chrono::duration<double> elapsed = std::chrono::steady_clock::now() - start;
-    pause({{"is", "done"}, {"seconds", elapsed.count()}});
+    cudaError_t status = wait_for(used_devices);
+    const double seconds = seconds_since(start);
+    std::vector<double> rounds;
+    if (status == cudaSuccess) status = time_rounds(answer, used_devices, rounds);
+    pause({{"is", "done"}, {"seconds", seconds}, {"rounds", rounds}});
 
     limit_processor_time(0);
     std::fflush(nullptr);
@@ -116,6 +122,27 @@ class ServedCall final : public Call {
       cudaError_t status = cudaSetDevice(device);
       if (status == cudaSuccess) status = cudaDeviceSynchronize();
       if (status != cudaSuccess) return status;
+    }
+    return cudaSuccess;
+  }
+
+  // Calls `answer` again and again. The last call is the one whose result the judge checks.
+  cudaError_t time_rounds(const std::function<void()>& answer, const std::vector<int>& devices,
+                          std::vector<double>& rounds) {
+    constexpr double kEnoughSeconds = 0.25;
+    const std::size_t most = request_.at("rounds");
+    double spent = 0;
+    for (bool last = most == 0; !last; spent += rounds.back()) {
+      last = rounds.size() + 1 == most || spent > kEnoughSeconds;
+      for (Entry& entry : entries_) {
+        if (last && entry.role == Role::kOutput) entry.buffer.poison();
+      }
+      backend::prepare_for_timing();
+      backend::wake_up();
+      const auto start = std::chrono::steady_clock::now();
+      call_answer(answer);
+      if (const cudaError_t status = wait_for(devices); status != cudaSuccess) return status;
+      rounds.push_back(seconds_since(start));
     }
     return cudaSuccess;
   }

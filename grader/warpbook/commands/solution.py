@@ -41,3 +41,6 @@ def command(
     console = make_console()
     for line in lines or ["Your file is the same as the reference solution."]:
         console.print(printable(line), style=_STYLES.get(line[:1]), soft_wrap=True)
+    if exercise.tuned_solution.is_file():
+        tuned = printable(shown(exercise.tuned_solution))
+        console.print(f"\nA faster one, with what each step gains: {tuned}", soft_wrap=True)

@@ -78,6 +78,8 @@ class Judge:
             "sizes": ",".join(exercise.sizes),
             "speed-size": exercise.speed and exercise.speed.size,
             "threshold": exercise.speed and exercise.speed.threshold,
+            "limit": request.times_limit and exercise.bench and exercise.bench.limit,
+            "bench": request.bench and json.dumps(request.bench),
             "seed": str(request.seed),
             "jobs": self._jobs,
             "only-case": request.only_case,

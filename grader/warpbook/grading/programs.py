@@ -61,6 +61,7 @@ def compile_answer(
     *,
     debuggable: bool = False,
     on_spare_core: Callable[[], None] = lambda: None,
+    card_only: bool = False,
 ) -> Programs:
     """Raises CompileFailure. An exercise with libraries is compiled for a card, even with none."""
     compiler = session.compiler
@@ -76,7 +77,7 @@ def compile_answer(
             return made
         return Product(compiler.link("link_answer", [made], libraries=link_flags).path, made.log)
 
-    commands = [] if exercise.libraries else ["compile_sim", "debug_ptx"]
+    commands = [] if exercise.libraries or card_only else ["compile_sim", "debug_ptx"]
     commands += ["compile_gpu"] if card or exercise.libraries else []
     if jobs == 1:
         products = [make(command) for command in commands]

@@ -33,4 +33,6 @@ class Request:
     runs_stub: bool = False  # Otherwise an untouched file counts as not started.
     debuggable: bool = False  # Compile with -G.
     keep_reports: bool = False
+    times_limit: bool = False  # After a pass on a card, also time the manifest's limit.
+    bench: Mapping[str, Any] | None = None  # The judge's --bench.
     simulator_options: Mapping[str, Any] = field(default_factory=dict)

@@ -31,6 +31,8 @@ class Speed:
     baseline_seconds: float | None = None
     samples: int | None = None
     device: str | None = None
+    limit: str | None = None  # What bounds this work, and the time that it allows.
+    limit_seconds: float | None = None
 
 
 @dataclass(frozen=True)

@@ -9,6 +9,7 @@ from collections.abc import Iterable, Sequence
 from rich.console import Console
 from rich.text import Text
 
+from warpbook import units
 from warpbook.console import printable
 from warpbook.diagnostics import render_rich
 from warpbook.grading.results import ExerciseResult, Finding, Printed, Speed, StageResult
@@ -21,6 +22,14 @@ _MOST_NOTES = 2
 _MOST_PRINTED_LINES = 12
 _MARKS = {"passed": "✓", "failed": "✗", "running": "…", "not-run": "·"}
 _ASCII_MARKS = {"passed": "+", "failed": "x", "running": ">", "not-run": "-"}
+# Closer to the limit than this, the difference is within what timing varies.
+_AT_THE_LIMIT = 0.95
+
+LIMIT_WORDS = {
+    "memory": "a copy of as many bytes",
+    "bus": "the busier direction of the bus",
+    "arithmetic": "the card's rated arithmetic",
+}
 
 
 def speed_words(speed: Speed) -> str:
@@ -28,6 +37,23 @@ def speed_words(speed: Speed) -> str:
         f"measured on {speed.device}" if speed.basis == "measured" and speed.device else speed.basis
     )
     return f"{times(speed.speedup)} the baseline's speed, {how}; {speed.threshold:g}x needed"
+
+
+def limit_words(speed: Speed, exercise_id: str) -> str:
+    """Empty unless the limit was timed."""
+    if not (speed.limit and speed.limit_seconds and speed.answer_seconds):
+        return ""
+    share = speed.limit_seconds / speed.answer_seconds
+    both = (
+        f"yours takes {units.duration(speed.answer_seconds)}, "
+        f"and {LIMIT_WORDS[speed.limit]} {units.duration(speed.limit_seconds)}"
+    )
+    if share >= _AT_THE_LIMIT:
+        return f"You are at this card's limit: {both}."
+    return (
+        f"You are at {units.percent(share)} of this card's limit: {both}. "
+        f"`warpbook bench {exercise_id}` shows how close others get."
+    )
 
 
 def times(speedup: float) -> str:
@@ -118,6 +144,8 @@ class Narrator:
             console.print(stage_line(result.stages))
         if result.speed:
             console.print(f"Speed: {printable(speed_words(result.speed))}.")
+            if result.status == "passed" and (words := limit_words(result.speed, result.id)):
+                console.print(words)
         console.print(self._verdict(result))
 
     def _tell(self, finding: Finding) -> None:

@@ -1,0 +1,89 @@
+"""Has an exercise's judge time the contenders, and gathers its events into comparisons."""
+
+from __future__ import annotations
+
+import itertools
+from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import replace
+
+from warpbook.bench.contenders import CONTENDERS, Prepared, prepare
+from warpbook.bench.records import ROWS, Comparison, Row
+from warpbook.compiler import scratch_folder
+from warpbook.diagnostics import diagnose
+from warpbook.errors import WarpbookError
+from warpbook.grading.batch import build_checks, in_order
+from warpbook.grading.judge import Event, Judge, LimitExceeded
+from warpbook.grading.programs import Programs
+from warpbook.grading.request import Request
+from warpbook.manifest import Exercise
+from warpbook.session import Session
+
+
+def bench(
+    session: Session, exercises: Sequence[Exercise], seed: int, *, side_by_side: int = 1
+) -> Iterator[Comparison]:
+    """All the compiling comes first, so that it disturbs no timing."""
+    build_checks(session, exercises)
+    prepared = iter(
+        list(
+            in_order(
+                "Compiling",
+                lambda task, jobs: prepare(session, *task, jobs),
+                list(itertools.product(exercises, CONTENDERS)),
+                session.jobs,
+            )
+        )
+    )
+    fields = [(each, {name: next(prepared) for name in CONTENDERS}) for each in exercises]
+    for comparisons in in_order(
+        "Timing", lambda field, _: _compare(session, *field, seed), fields, side_by_side
+    ):
+        yield from comparisons
+
+
+def _compare(
+    session: Session, exercise: Exercise, field: Mapping[str, Prepared], seed: int
+) -> list[Comparison]:
+    goal, sized = exercise.bench, exercise
+    if goal and goal.large_size and exercise.speed and session.backend.card:
+        sized = replace(exercise, speed=replace(exercise.speed, size=goal.large_size))
+    contenders = [
+        {"name": name, "sim": str(each.for_simulator or ""), "gpu": str(each.for_card or "")}
+        for name, each in field.items()
+        if isinstance(each, Programs)
+    ]
+    plan = {"contenders": contenders, "data": goal.data if goal else (), "repeatable": bool(goal)}
+    request = Request(seed, test_filter="Fast.*", bench=plan, times_limit=True)
+    judge = Judge(session, sized, Programs(None, None, None, ""), request)
+
+    events: list[Event] = []
+    session.build.ensure(f"checks_{exercise.id}")  # Says why, if they could not be built.
+    with scratch_folder() as scratch:
+        try:
+            judge.run(judge.expected_checks(), scratch, events.append)
+        except LimitExceeded as exceeded:
+            raise WarpbookError(f"{exercise.id} used over {exceeded.amount}.") from None
+    for fault in (event for event in events if event["event"] == "fault"):
+        raise WarpbookError(f"{exercise.id} could not be timed: {fault['reason']}")
+    untimed = [each for each in field.values() if isinstance(each, Row)]
+    return [_comparison(exercise, e, untimed) for e in events if e["event"] == "comparison"]
+
+
+def _comparison(exercise: Exercise, event: Event, untimed: Sequence[Row]) -> Comparison:
+    rows = [*untimed, *map(_row, event["rows"])]
+    return Comparison(
+        exercise,
+        event["case"],
+        tuple(sorted(rows, key=lambda row: ROWS.index(row.name))),
+        event["basis"],
+        event["device"],
+        event["work"],
+    )
+
+
+def _row(timed: Event) -> Row:
+    if finding := timed.get("finding"):
+        return Row(timed["name"], reason=diagnose(finding, []).message, failed=True)
+    if fault := timed.get("fault"):
+        return Row(timed["name"], reason=fault)
+    return Row(timed["name"], tuple(timed["seconds"]), timed["basis"])

@@ -1,0 +1,12 @@
+// A driver that calls no answer: it shows what the hardware itself can do.
+#pragma once
+
+#include "warpbook/driver.h"
+
+namespace warpbook {
+
+// Makes bare copies of "within", "up" and "down" bytes, all at once, and reports the card's rated
+// "multiply-adds per second".
+void drive_limit(Call& call);
+
+}  // namespace warpbook
