@@ -19,26 +19,20 @@ from warpbook.manifest import Exercise
 from warpbook.session import Session
 
 
-def bench(
-    session: Session, exercises: Sequence[Exercise], seed: int, *, side_by_side: int = 1
-) -> Iterator[Comparison]:
+def bench(session: Session, exercises: Sequence[Exercise], seed: int) -> Iterator[Comparison]:
     """All the compiling comes first, so that it disturbs no timing."""
     build_checks(session, exercises)
-    prepared = iter(
-        list(
-            in_order(
-                "Compiling",
-                lambda task, jobs: prepare(session, *task, jobs),
-                list(itertools.product(exercises, CONTENDERS)),
-                session.jobs,
-            )
-        )
+    tasks = list(itertools.product(exercises, CONTENDERS))
+    made = in_order(
+        "Compiling", lambda task, jobs: prepare(session, *task, jobs), tasks, session.jobs
     )
-    fields = [(each, {name: next(prepared) for name in CONTENDERS}) for each in exercises]
-    for comparisons in in_order(
-        "Timing", lambda field, _: _compare(session, *field, seed), fields, side_by_side
-    ):
-        yield from comparisons
+    prepared = {(each.id, name): ready for (each, name), ready in zip(tasks, made, strict=True)}
+
+    def compare(exercise: Exercise, _jobs: int) -> list[Comparison]:
+        field = {name: prepared[exercise.id, name] for name in CONTENDERS}
+        return _compare(session, exercise, field, seed)
+
+    return itertools.chain.from_iterable(in_order("Timing", compare, exercises, jobs=1))
 
 
 def _compare(
