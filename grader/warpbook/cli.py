@@ -1,5 +1,7 @@
 """The entry point: finds the commands, and turns every error into a message and a status."""
 
+import atexit
+import gc
 import importlib
 import os
 import pkgutil
@@ -87,7 +89,14 @@ def _complain(message: str) -> int:
     return EXIT_ERROR
 
 
+def _collect_garbage_rarely() -> None:
+    """Imports make many objects and little garbage; searching them slows each start and exit."""
+    gc.set_threshold(50_000)
+    atexit.register(gc.freeze)
+
+
 def main(arguments: Sequence[str] | None = None) -> int:
+    _collect_garbage_rarely()
     for number in (signal.SIGINT, signal.SIGTERM, signal.SIGHUP):
         if signal.getsignal(number) != signal.SIG_IGN:
             signal.signal(number, _interrupt)

@@ -38,5 +38,5 @@ def command(
         return
     exercises = Catalogue.load(workspace).select(names)
     build = Build(workspace, jobs=jobs, options={"WARPBOOK_NATIVE": "OFF"} if portable else {})
-    build.ensure(*(f"checks_{exercise.id}" for exercise in exercises))
+    build.ensure("confine", *(f"checks_{exercise.id}" for exercise in exercises))
     print("The tools and the checks are ready.")
