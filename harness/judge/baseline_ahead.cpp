@@ -1,6 +1,7 @@
 #include "judge/baseline_ahead.h"
 
 #include <gtest/gtest.h>
+#include <poll.h>
 #include <unistd.h>
 
 #include <array>
@@ -23,6 +24,11 @@ void hand_baseline_over(const std::string& call, double modelled_seconds) {
   const std::string text =
       nlohmann::json{{"call", in_this_test(call)}, {"seconds", modelled_seconds}}.dump();
   _exit(write(options().baseline_to, text.data(), text.size()) < 0 ? 2 : 0);
+}
+
+void wait_for_baseline() {
+  pollfd readable{options().baseline_from, POLLIN, 0};
+  if (readable.fd >= 0) poll(&readable, 1, /*timeout=*/-1);
 }
 
 std::optional<double> take_baseline_over(const std::string& call) {
