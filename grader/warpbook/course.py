@@ -117,10 +117,18 @@ class Course:
                 name: _adjusted(catalogue.get(name), adjustment)
                 for name, adjustment in self.adjustments.items()
             }
+            _refuse_broken_chapters(assignment, catalogue)
             chosen = catalogue.select(assignment.exercises)
         except WarpbookError as error:
             raise ManifestError(f"{self.path}: {error.message}", error.remedy) from None
         return [adjusted.get(exercise.id, exercise) for exercise in chosen]
+
+
+def _refuse_broken_chapters(assignment: Assignment, catalogue: Catalogue) -> None:
+    """A slip in a manifest must not take its exercise out of the assignment unnoticed."""
+    for name, problem in catalogue.broken.items():
+        if any(f"/exercises/{Path(each).name}/{name}/" in problem for each in assignment.exercises):
+            raise WarpbookError(problem)
 
 
 def moment(table: Table, key: str) -> datetime:

@@ -31,6 +31,8 @@ class Syllabus:
     def of_book(cls, names: Sequence[str], backend: str | None) -> Syllabus:
         workspace = Workspace.find()
         catalogue = Catalogue.load(workspace)
+        for name, problem in catalogue.broken.items():
+            announce(f"Left out {name}: {problem}")
         assignment = Assignment("", "Class results", tuple(names))
         return cls(workspace, catalogue, assignment, catalogue.select(names), backend or "sim")
 

@@ -27,6 +27,8 @@ from warpbook.reports.json_report import exercise_json
 from warpbook.session import Session
 from warpbook.sources import MAX_SOURCE_BYTES, decode
 
+_CHECK_SUFFIXES = (".h", ".hpp", ".cuh", ".c", ".cpp")
+
 
 @dataclass(frozen=True, slots=True)
 class Task:
@@ -58,8 +60,8 @@ def checks_keys(session: Session, exercises: Iterable[Exercise]) -> dict[str, st
     ]
     keys = {}
     for exercise in exercises:
-        public = [p for p in exercise.folder.iterdir() if p.suffix in (".h", ".c", ".cpp")]
-        hidden = [p for p in exercise.checks_folder.glob("*") if p.suffix in (".h", ".cpp")]
+        public = [p for p in exercise.folder.iterdir() if p.suffix in _CHECK_SUFFIXES]
+        hidden = [p for p in exercise.checks_folder.glob("*") if p.suffix in _CHECK_SUFFIXES]
         hidden += [exercise.stub, exercise.checks_folder / "baseline.cu"]
         goals = (exercise.weights, exercise.speed, exercise.sizes, exercise.arch)
         obstacle = why_it_cannot_run(session, exercise)

@@ -3,11 +3,13 @@ from datetime import timedelta
 from pathlib import Path
 
 import pytest
+from classroom import write
 
 from warpbook import __version__
 from warpbook.catalogue import Catalogue
 from warpbook.course import Course
 from warpbook.errors import WarpbookError
+from warpbook.verification.variants import variants_of
 from warpbook.workspace import Workspace
 
 ROOT = Path(__file__).resolve().parents[3]
@@ -94,3 +96,49 @@ def test_an_instructors_file_replaces_the_stock_one_until_it_is_removed(tmp_path
     course.workspace(stock)
     assert merged.solution.read_text() == exercise.solution.read_text()
     assert merged.stub.stat().st_mtime_ns == copied_at
+
+
+def with_own(tmp_path, files):
+    write(tmp_path / "own", files)
+    text = COURSE.replace("version =", "books = ['own']\nversion =")
+    course = read(tmp_path, text.replace('"reduce_sum"', '"04_reductions"'))
+    return course, Catalogue.load(course.workspace(replace(STOCK, build=tmp_path / "build")))
+
+
+def known_answers(exercise):
+    return [(v.label, v.source.text, v.stage, v.kinds) for v in variants_of(exercise)[1:]]
+
+
+def test_the_known_answers_outlast_a_solution_written_afresh(tmp_path, book):
+    _, merged = with_own(tmp_path, {each.solution.relative_to(ROOT): "// ours" for each in book})
+    for exercise in book:
+        assert known_answers(merged.get(exercise.id)) == known_answers(exercise)
+
+
+def test_the_known_mistakes_follow_a_solution_that_they_fit(tmp_path, book):
+    solution = book.get("vector_add").solution
+    _, merged = with_own(tmp_path, {solution.relative_to(ROOT): solution.read_text() + "// ours"})
+    assert "// ours" in variants_of(merged.get("vector_add"))[-1].source.text
+
+
+@pytest.mark.parametrize(
+    ("name", "unused"),
+    [
+        ("solutions/vector_add.cu", True),
+        ("grader/checks/01_basics/vector_add/checks.cpp", True),
+        ("exercises/90_extra/mine/mine.cu", True),
+        ("grader/checks/02_indexing/vector_add/checks.cpp", False),
+        ("exercises/02_indexing/README.md", False),
+    ],
+)
+def test_a_file_in_the_wrong_folder_is_named(tmp_path, capsys, name, unused):
+    with_own(tmp_path, {name: ""})
+    assert (f"Not used: {tmp_path}/own/{name}" in capsys.readouterr().err) == unused
+
+
+def test_a_broken_manifest_does_not_drop_out_of_its_chapter(tmp_path):
+    course, merged = with_own(tmp_path, {"exercises/04_reductions/argmax/exercise.toml": "x"})
+    with pytest.raises(WarpbookError, match=r"argmax/exercise\.toml is not valid TOML"):
+        course.exercises(course.assignment("hw1"), merged)
+    elsewhere = replace(course.assignment("hw1"), exercises=("01_basics",))
+    assert course.exercises(elsewhere, merged)
