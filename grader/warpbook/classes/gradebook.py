@@ -17,6 +17,7 @@ from warpbook.classes.grades import Grade
 from warpbook.classes.spool import Grades
 from warpbook.classes.spreadsheet import csv_line
 from warpbook.errors import WarpbookError
+from warpbook.sources import decode
 
 _MOST_BYTES = 64 << 20
 _MOST_TITLE_ROWS = 20
@@ -37,6 +38,8 @@ Row = list[str]
 
 
 def _plain(cell: str) -> str:
+    if not cell.isascii():  # It may hold the bytes of an older code page.
+        cell = decode(cell.encode(errors="surrogateescape"))
     return " ".join(unicodedata.normalize("NFKC", cell).split()).casefold()
 
 
@@ -46,8 +49,10 @@ def _cell(row: Row, column: int) -> str:
 
 def _number(cell: str) -> float | None:
     """The last point or comma is the decimal mark, as it is for Canvas."""
-    match = re.fullmatch(r"([\d.,]*?)(?:[.,](\d*))?", cell) if re.search(r"\d", cell) else None
-    return float(f"0{re.sub(r'[.,]', '', match[1])}.{match[2] or 0}") if match else None
+    match = re.fullmatch(r"(?=[.,]*\d)([\d.,]*?)(?:[.,](\d*))?([eE][+-]?\d\d?)?", cell)
+    if not match:
+        return None
+    return float(f"0{re.sub(r'[.,]', '', match[1])}.{match[2] or 0}{match[3] or ''}")
 
 
 @dataclass(frozen=True)
@@ -195,7 +200,7 @@ class Gradebook:
         maximum = self._maximum
         if (most := _number(maximum)) and out_of:
             total *= most / out_of
-        comma = re.search(r",\d*$", maximum) or (self._delimiter == ";" and "." not in maximum)
+        comma = re.search(r",[^.]*$", maximum) or (self._delimiter == ";" and "." not in maximum)
         text = f"{total:.2f}".rstrip("0").rstrip(".")
         return text.replace(".", ",") if comma else text
 

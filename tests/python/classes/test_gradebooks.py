@@ -94,6 +94,7 @@ def test_a_doubtful_gradebook_is_refused_before_any_grading(room, content, told)
     [
         ("Points Possible", "Mögliche Punkte", ("15", "10.5"), "scaled to 15"),
         (",101,", ",101.0,", ("15", "10.5"), "Entered 2"),
+        ("15.00", "1.50E+01", ("15", "10.5"), "scaled to 15"),
         ("15.00", "", ("100", "70"), "no maximum"),
     ],
 )
@@ -103,6 +104,13 @@ def test_a_gradebook_that_was_translated_or_saved_again(room, old, new, cells, t
     filled = fill(room, sheet.format("", "").encode(), "--column", "12")
     assert filled == sheet.format(*cells).encode()
     assert told in room.said
+
+
+@pytest.mark.parametrize(("name", "encoding"), [("Öné Åü", "cp1252"), ("学生甲", "gbk")])
+def test_names_are_matched_in_an_older_code_page(room, name, encoding):
+    sheet = MOODLE.replace("A One", name)
+    room.hand_in({f"{name}_11_assignsubmission_file/vector_add.cu": "right"})
+    assert fill(room, sheet.format("").encode(encoding)) == sheet.format("10").encode(encoding)
 
 
 def test_a_moodle_group_is_not_taken_for_the_participant_with_its_number(room):
