@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import asdict, dataclass
 from datetime import datetime
 from typing import Any
@@ -87,6 +87,15 @@ def _doubts(result: Record) -> Iterator[str]:
     yield from (note["message"] for note in result["notes"] if note["kind"] == "several-files")
 
 
+def _doubtful_scores(overrides: Iterable[Override], maxima: Mapping[str, float]) -> Iterator[str]:
+    for each in overrides:
+        if each.exercise not in maxima:
+            yield f"{each.exercise}: its override counts for nothing, as it is not graded here"
+        elif (each.score or 0) > (most := round(maxima[each.exercise], 4)):
+            subject = each.exercise or "total"
+            yield f"{subject}: the override gives {each.score:g} of {most:g} points"
+
+
 def _scored(record: Record, override: Override | None) -> Record:
     result: Record = record["result"]
     earned = None if result["status"] in _NO_VERDICT else round(result["score"], 4)
@@ -126,6 +135,9 @@ def grade_of(
     lateness = _lateness(student, assignment, own)
     if lateness.percent_off and student.marked_late and all(o.days_late is None for o in own):
         attention.append("Canvas does not say how late; counted as one day")
+    max_score = round(sum(task.exercise.max_score for task in tasks), 4)
+    maxima = {"": max_score} | {task.exercise.id: task.exercise.max_score for task in tasks}
+    attention += _doubtful_scores(decided.values(), maxima)
     scores = [each["score"] for each in exercises]
     score = None if None in scores else round(sum(scores), 4)
     total = None if score is None else round(score * (1 - lateness.percent_off / 100), 2)
@@ -137,7 +149,7 @@ def grade_of(
         feedback=feedback,
         score=score,
         total=decided[""].score if "" in decided else total,
-        max_score=round(sum(task.exercise.max_score for task in tasks), 4),
+        max_score=max_score,
         lateness=lateness,
         reasons=[each.reason for each in own if not each.exercise],
         refusals=refusals,

@@ -104,6 +104,9 @@ def test_our_fault_is_no_zero_and_is_tried_again_until_the_instructor_decides(ro
         ('student = "cy"\nscore = 1', "`reason` is missing"),
         ('student = "cy"\nreason = "r"', "exactly one of"),
         ('student = "cy"\nexercise = "add"\nscore = 1\nreason = "r"', "no exercise called `add`"),
+        ('student = "cy"\nscore = 101\nreason = "r"', "total: the override gives 101 of 100"),
+        ('student = "cy"\nexercise = "vector_add"\nscore = 160\nreason = "r"', "160 of 100"),
+        ('student = "cy"\nexercise = "histogram"\nscore = 1\nreason = "r"', "counts for nothing"),
         ('student = "zz"\nscore = 1\nreason = "r"', "the id of nobody"),
     ],
 )
