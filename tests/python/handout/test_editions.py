@@ -27,11 +27,17 @@ def telling_lines(text, public):
     return {line for line in lines if len(line) > 20 and line not in public}
 
 
+def solutions_of(exercise):
+    """The teaching solution, and whatever lies beside it."""
+    return {str(p.relative_to(ROOT)): p for p in exercise.solution.parent.rglob("*") if p.is_file()}
+
+
 def secrets_of(exercise, *, baseline=True):
     """For each secret, the lines that set it apart from the stub and the public checks."""
     public = squeezed(exercise.stub.read_text() + (exercise.folder / "example.cpp").read_text())
-    roles = {"solution", "right", "mistake", *(["baseline"] if baseline else [])}
+    roles = {"right", "mistake", *(["baseline"] if baseline else [])}
     texts = {v.label: v.source.text for v in variants_of(exercise) if v.role in roles}
+    texts |= {name: path.read_text() for name, path in solutions_of(exercise).items()}
     texts["hidden checks"] = (exercise.checks_folder / "checks.cpp").read_text()
     for mistake in Table.read(exercise.checks_folder / "answers.toml").tables("mistake"):
         texts[f"why {mistake.get('name', str)}"] = mistake.get("why", str)
@@ -71,9 +77,9 @@ def test_an_edition_holds_no_secret_even_in_its_compiled_baseline(edition):
     planted = searchable(
         {path.name: path.read_bytes() for path in exercise.checks_folder.iterdir()}
     )
-    planted |= searchable({"solution": exercise.solution.read_bytes()})
+    planted |= searchable({name: p.read_bytes() for name, p in solutions_of(exercise).items()})
     found = {secret for secret, _ in leaks(planted, secrets_of(exercise))}
-    assert {"solution", "baseline", "hidden checks", "why one_block"} <= found
+    assert {*solutions_of(exercise), "baseline", "hidden checks", "why one_block"} <= found
 
 
 def test_no_exercise_has_its_secrets_in_its_edition(tmp_path):
@@ -94,6 +100,8 @@ def test_no_exercise_has_its_secrets_in_its_edition(tmp_path):
             (exercise.id, *leak) for leak in leaks(shipped, secrets_of(exercise, baseline=False))
         ]
     assert found == []
+    searched = {path for exercise in CATALOGUE for path in solutions_of(exercise).values()}
+    assert searched == set(ROOT.glob("solutions/*/*/**/*.*"))
 
 
 def test_an_edition_has_the_weights_and_threshold_of_its_course(edition):
@@ -142,7 +150,10 @@ def test_the_autograder_has_its_scripts_and_checks_but_no_solution(tmp_path):
             assert packed.getinfo(script).external_attr >> 16 & 0o111
         hidden = {n.rpartition("/")[2] for n in packed.namelist() if "grader/checks/" in n}
         assert hidden == {"stub.cu", "checks.cpp", "baseline.cu"}
-        assert not [name for name in packed.namelist() if "solutions/" in name]
+        texts = searchable({name: packed.read(name) for name in packed.namelist()})
+    assert not [name for name in texts if "solutions/" in name]
+    found = leaks(texts, secrets_of(CATALOGUE.get("vector_add")))
+    assert {secret for secret, _ in found} == {"baseline", "hidden checks"}
 
 
 def test_a_new_exercise_is_whole_and_replaces_none(tmp_path):
