@@ -54,10 +54,12 @@ def refuse_what_cannot_run(exercises: Sequence[Exercise], backend: str) -> None:
 def manifest_text(exercise: Exercise) -> str:
     """With the course's weights and threshold. These values read the same in JSON and TOML."""
     keys = ("id", "title", "order", "signatures", "sizes", "hints", "arch", "libraries")
+    bench = asdict(exercise.bench) if exercise.bench else {}
     tables = {
         "": {"format": FORMAT, **{key: getattr(exercise, key) for key in keys}},
         "\n[weights]\n": exercise.weights,
         "\n[speed]\n": asdict(exercise.speed) if exercise.speed else {},
+        "\n[bench]\n": {key: value for key, value in bench.items() if value},
         "\n[finding_hints]\n": {json.dumps(k): v for k, v in exercise.finding_hints.items()},
     }
     return "".join(
