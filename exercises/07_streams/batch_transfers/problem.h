@@ -8,6 +8,7 @@ inline void upload_rows(warpbook::Trial& trial) {
   const int row_count = trial.size().x;
   warpbook::Random& random = trial.random();
   std::vector<int> lengths = random.integers(row_count, 0, kLongestRow, trial.data());
+  lengths.front() = 1;  // No one row's length may stand in for the others'.
   lengths.back() = kLongestRow - 1;
   // The rows lie scattered over a heap, in no particular order.
   std::vector<int> starts = random.permutation(row_count);
