@@ -219,6 +219,19 @@ def test_the_class_page_in_a_browser(room):
     assert hostile in (room.out / seen["links"][hostile]).read_text()
 
 
+def warpbook(folder, *command):
+    argv = [sys.executable, ROOT / "warpbook", *command]
+    done = subprocess.run(argv, cwd=folder, capture_output=True, text=True)
+    if "cannot be confined here" in done.stderr:
+        pytest.skip(done.stderr)
+    assert done.returncode == 1, done.stderr
+
+
+def really_graded(folder, files, *names):
+    warpbook(folder, "grade-class", write(folder / "class", files), *names, "--out", "my out")
+    return json.loads((folder / "my out/results.json").read_text())["students"]
+
+
 def test_a_real_class_in_confinement(tmp_path, book):
     exercise = book.get("vector_add")
     right = exercise.solution.read_text()
@@ -228,14 +241,7 @@ def test_a_real_class_in_confinement(tmp_path, book):
         "cy/vector_add.cu": f'#include "{tmp_path}/class/ada/vector_add.cu"\n',
         "di/vector_add.cu": exercise.stub.read_text(),
     }
-    command = ["grade-class", write(tmp_path / "class", files), "vector_add", "--out", "my out"]
-    done = subprocess.run(
-        [sys.executable, ROOT / "warpbook", *command], cwd=tmp_path, capture_output=True, text=True
-    )
-    if "cannot be confined here" in done.stderr:
-        pytest.skip(done.stderr)
-    assert done.returncode == 1, done.stderr
-    students = json.loads((tmp_path / "my out/results.json").read_text())["students"]
+    students = really_graded(tmp_path, files, "vector_add")
     results = [student["exercises"][0] for student in students]
     assert [(each["status"], each["score"]) for each in results] == [
         ("passed", 100),
@@ -249,3 +255,37 @@ def test_a_real_class_in_confinement(tmp_path, book):
     assert "c[i] = a[i] + b[i]" in feedback
     assert "checks.cpp" not in feedback
     assert str(tmp_path) not in feedback
+
+    disputed = results[1]
+    replay = ["grade", "vector_add", "--backend", "sim", "--seed", str(disputed["seed"])]
+    kept = f"my out/{disputed['evidence']['kept_file']}"
+    warpbook(tmp_path, *replay, "--submission", kept, "--json", "again.json")
+    (again,) = json.loads((tmp_path / "again.json").read_text())["exercises"]
+    assert again["stages"] == disputed["stages"]
+    assert [f["message"] for f in again["findings"]] == [f["message"] for f in disputed["findings"]]
+
+
+TROUBLE = """\
+#include <stdlib.h>
+#include <string.h>
+#include <unistd.h>
+__global__ void spin(volatile float* c) {{ for (*c = 0; *c == 0;) {{}} }}
+char* volatile hoard;
+void vector_add(const float*, const float*, float* c, int) {{ {} }}
+"""
+
+
+def test_a_hang_a_crash_or_a_hog_costs_only_that_answer(tmp_path, book):
+    bodies = {
+        "crash": "abort();",
+        "hang": "spin<<<1, 1>>>(c);",
+        "hog": "for (int i = 80; i--;) memset(hoard = new char[1 << 26], 1, 1 << 26); pause();",
+    }
+    files = {f"{name}/vector_add.cu": TROUBLE.format(body) for name, body in bodies.items()}
+    right = book.get("grid_stride").solution.read_text()
+    files |= {f"{name}/grid_stride.cu": right for name in bodies}
+    students = really_graded(tmp_path, files, "vector_add", "grid_stride", "--jobs", "1")
+    assert [[e["score"] for e in student["exercises"]] for student in students] == [[0, 100]] * 3
+    crash, hang, hog = (student["exercises"][0]["findings"][0] for student in students)
+    assert (crash["kind"], hang["kind"]) == ("crash", "hang")
+    assert re.search("GiB of memory|still running", hog["message"])  # Whichever limit came first.
