@@ -79,7 +79,12 @@ def overlaid(stock: Workspace, books: Sequence[Path]) -> Workspace:
     merged = _files(stock.book, (*_BUILD_FOLDERS, *BOOK_FOLDERS))
     merged[Path("CMakeLists.txt")] = stock.book / "CMakeLists.txt"
     for book in books:
-        merged.update(_files(book, BOOK_FOLDERS))
+        own = _files(book, BOOK_FOLDERS)
+        # A tuned solution would go on solving the stock problem.
+        solved = {n.parent for n in own if n.parts[0] == "solutions" and n.stem == n.parent.name}
+        merged = {
+            n: p for n, p in merged.items() if n.parent not in solved or n.suffix != ".cu"
+        } | own
     for path in (path for book in books for path in _misplaced(book, merged)):
         announce(f"Not used: {path} is not in the <chapter>/<id> folder of any exercise.")
     made = dict(_kept_answers(stock.book, merged))

@@ -1,3 +1,4 @@
+import re
 from dataclasses import replace
 from datetime import timedelta
 from pathlib import Path
@@ -7,6 +8,7 @@ from classroom import write
 
 from warpbook import __version__
 from warpbook.catalogue import Catalogue
+from warpbook.classes.overrides import read_overrides
 from warpbook.course import Course
 from warpbook.errors import WarpbookError
 from warpbook.verification.variants import variants_of
@@ -106,13 +108,15 @@ def with_own(tmp_path, files):
 
 
 def known_answers(exercise):
-    return [(v.label, v.source.text, v.stage, v.kinds) for v in variants_of(exercise)[1:]]
+    others = (each for each in variants_of(exercise) if each.role != "solution")
+    return [(each.label, each.source.text, each.stage, each.kinds) for each in others]
 
 
 def test_the_known_answers_outlast_a_solution_written_afresh(tmp_path, book):
     _, merged = with_own(tmp_path, {each.solution.relative_to(ROOT): "// ours" for each in book})
     for exercise in book:
         assert known_answers(merged.get(exercise.id)) == known_answers(exercise)
+        assert not merged.get(exercise.id).tuned_solution.exists()
 
 
 def test_the_known_mistakes_follow_a_solution_that_they_fit(tmp_path, book):
@@ -142,3 +146,12 @@ def test_a_broken_manifest_does_not_drop_out_of_its_chapter(tmp_path):
         course.exercises(course.assignment("hw1"), merged)
     elsewhere = replace(course.assignment("hw1"), exercises=("01_basics",))
     assert course.exercises(elsewhere, merged)
+
+
+def test_the_examples_in_the_guide_work_as_they_stand(tmp_path, book):
+    guide = (ROOT / "docs/instructors.md").read_text()
+    course_text, overrides_text = re.findall(r"```toml\n(.*?)```", guide, re.DOTALL)
+    course = read(tmp_path, course_text)
+    assert course.exercises(course.assignment("hw1"), book)[-1].max_score == 20
+    path = write(tmp_path, {"overrides.toml": overrides_text}) / "overrides.toml"
+    assert [each.score for each in read_overrides(path, ["vector_add"])] == [16, None]
