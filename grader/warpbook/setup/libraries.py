@@ -16,6 +16,8 @@ if sys.version_info < (3, 11):
     CORE["tomli"] = "2"
 # Fetched along with the core, but not worth a download of its own: watch mode can poll.
 OPTIONAL = {"watchfiles": "0.20"}
+# Only for our own downloads. Later versions work too, but import Pydantic at every start.
+_CEILINGS = ("typer<0.29",)
 
 
 def _numbers(version: str) -> list[int]:
@@ -45,6 +47,7 @@ def provide(
         return
     requirements = [f"{name}>={oldest}" for name, oldest in {**libraries, **(along or {})}.items()]
     digest = hashlib.sha256(" ".join(requirements).encode()).hexdigest()[:8]
+    requirements += [each for each in _CEILINGS if each.partition("<")[0] in libraries]
     folder = install(tools / f"{sys.implementation.cache_tag}-{digest}", what, requirements)
     sys.path.insert(0, str(folder))
     importlib.invalidate_caches()
