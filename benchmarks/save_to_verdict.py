@@ -3,7 +3,8 @@
     python3 benchmarks/save_to_verdict.py [--rounds N] [ID ...]
 
 Each round saves the reference solution with a new comment, so nothing comes from the compile
-cache. It prints medians of wall-clock time, so run it on an idle machine.
+cache. The failures are saved in watch mode: a slip of the pen, and the stub with a comment added.
+It prints medians of wall-clock time, so run it on an idle machine.
 """
 
 import argparse
@@ -17,6 +18,7 @@ import sys
 import tempfile
 import time
 import uuid
+from collections import defaultdict
 from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
@@ -58,6 +60,7 @@ def watching(name: str) -> Iterator[int]:
 
 def measure(name: str, rounds: int, work: Path, nvcc: str) -> dict[str, float]:
     solution = next(ROOT.glob(f"solutions/*/{name}/{name}.cu"))
+    stub = next(ROOT.glob(f"grader/checks/*/{name}/stub.cu"))
     answer = work / "exercises" / solution.relative_to(ROOT / "solutions")
     handed_in = work / "submission" / answer.name
     for path in (answer, handed_in):
@@ -68,7 +71,7 @@ def measure(name: str, rounds: int, work: Path, nvcc: str) -> dict[str, float]:
         path.write_text(f"{text}// {uuid.uuid4()}\n")
 
     grade = [*LAUNCHER, "grade", name, "--submission", "."]
-    times: dict[str, list[float]] = {"nvcc": [], "watch": [], "grade": [], "error": []}
+    times: dict[str, list[float]] = defaultdict(list)
     with watching(name) as terminal:
         for _ in range(rounds):
             save(handed_in)
@@ -76,6 +79,7 @@ def measure(name: str, rounds: int, work: Path, nvcc: str) -> dict[str, float]:
             times["grade"].append(seconds_of(grade, handed_in.parent))
             for what, words, text in (
                 ("error", b"Not yet", solution.read_text() + "oops\n"),
+                ("wrong", b"Not yet", stub.read_text()),
                 ("watch", b"Passed", solution.read_text()),
             ):
                 started = time.perf_counter()
@@ -96,17 +100,19 @@ def main() -> None:
     from warpbook.workspace import Workspace
 
     nvcc = str(Build(Workspace.find()).toolchain().nvcc)
-    print("| Exercise | `nvcc -c` | Watch mode | `grade --submission` | A compile error |")
-    print("|---|---|---|---|---|")
+    failures = {"error": "A compile error", "wrong": "A wrong answer"}
+    headings = ["Exercise", "`nvcc -c`", "Watch mode", "`grade --submission`", *failures.values()]
+    print(f"| {' | '.join(headings)} |\n{'|---' * len(headings)}|")
     for name in options.names:
         with tempfile.TemporaryDirectory() as work:
             os.environ.update(WARPBOOK_WORK_DIR=work, WARPBOOK_CACHE_DIR=f"{work}/cache")
             os.environ.update(WARPBOOK_BACKEND="sim", TERM="xterm")
             took = measure(name, options.rounds, Path(work), nvcc)
         cells = [
-            f"{took[way]:.1f} s ({took[way] / took['nvcc']:.1f}×)" for way in ("watch", "grade")
+            f"{took[way]:.2f} s ({took[way] / took['nvcc']:.1f}×)" for way in ("watch", "grade")
         ]
-        print(f"| {name} | {took['nvcc']:.1f} s | {' | '.join(cells)} | {took['error']:.1f} s |")
+        cells += [f"{took[way]:.1f} s" for way in failures]
+        print(f"| {name} | {took['nvcc']:.2f} s | {' | '.join(cells)} |", flush=True)
 
 
 if __name__ == "__main__":
