@@ -103,13 +103,16 @@ void judge(const Case& chosen, std::uint64_t full_run_instructions) {
   if (!(options().threshold > 0)) throw Fault("the manifest has no [speed] threshold");
   Runner answer_simulator(Runner::Backend::kSimulator, options().answer);
   Runner baseline_simulator = baseline_runner(/*on_card=*/false);
-  Runner baseline_card = baseline_runner(/*on_card=*/true);
+  // Under --gtest_repeat the card's runners go on, since starting them takes longer than a verdict.
+  static Runner baseline_card = baseline_runner(/*on_card=*/true);
+  static std::size_t earlier_verdicts = 0;
   Plan plan;
   plan.answer = {&answer_simulator, answer_on_card()};
   plan.baseline = {&baseline_simulator, options().use_card ? &baseline_card : nullptr};
   plan.counters = true;
   plan.timed = true;
   plan.full_run_instructions = full_run_instructions;
+  plan.repeat = static_cast<int>(earlier_verdicts++ * (kMostSamples + 1));
 
   // The model needs only this one run. On a card it is the warm-up.
   const Attempt first = attempt(chosen, plan);

@@ -71,6 +71,7 @@ class Judge:
         options = dict(request.simulator_options)
         flags = {
             "gtest_filter": request.test_filter,
+            "gtest_repeat": request.repeats,
             "backend": self._session.backend.name,
             "answer": programs.for_simulator,
             "debug-ptx": programs.debug_ptx,

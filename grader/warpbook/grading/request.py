@@ -33,6 +33,7 @@ class Request:
     runs_stub: bool = False  # Otherwise an untouched file counts as not started.
     debuggable: bool = False  # Compile with -G.
     keep_reports: bool = False
+    repeats: int | None = None  # Runs the checks so many times in one judge, on fresh inputs.
     times_limit: bool = False  # After a pass on a card, also time the manifest's limit.
     bench: Mapping[str, Any] | None = None  # The judge's --bench.
     simulator_options: Mapping[str, Any] = field(default_factory=dict)

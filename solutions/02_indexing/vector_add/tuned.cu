@@ -4,7 +4,7 @@
 //           of such threads asks for too little to keep its memory busy.
 //   195 us  Each thread takes a float4 of each array, so four times as many bytes are on their way.
 //
-// Nothing is left to gain: copying as many bytes takes 201 us.
+// Nothing is left to gain: a plain copy of as many bytes is no faster.
 
 constexpr int kBlockSize = 256;
 

@@ -6,8 +6,6 @@
 //           neighbouring memory, which matters more than reading it.
 //   141 us  Tiles of 64 by 64. Each run of bytes is twice as long, and each thread has 16 loads on
 //           their way instead of 4.
-//
-// Copying the matrix takes 138 us.
 
 constexpr int kTile = 64;
 constexpr int kWarpSize = 32;

@@ -7,8 +7,6 @@
 //           there are fewer tiles to look back over.
 //   180 us  A short sleep before looking back. Earlier tiles have then mostly posted, and fewer
 //           warps crowd the L2 cache with asking again.
-//
-// cub::DeviceScan takes 198 us.
 
 constexpr int kWarpSize = 32;
 constexpr unsigned kAllLanes = 0xffffffffu;
@@ -68,11 +66,11 @@ template <bool kWholeTile>
 __device__ void store_quad(int* out, int i, int left, int4 quad) {
   if (kWholeTile) {
     *reinterpret_cast<int4*>(out + i) = quad;
-    return;
-  }
-  const int values[] = {quad.x, quad.y, quad.z, quad.w};
-  for (int k = 0; k < 4; ++k) {
-    if (i + k < left) out[i + k] = values[k];
+  } else {
+    const int values[] = {quad.x, quad.y, quad.z, quad.w};
+    for (int k = 0; k < 4; ++k) {
+      if (i + k < left) out[i + k] = values[k];
+    }
   }
 }
 

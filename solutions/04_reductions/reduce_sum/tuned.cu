@@ -2,9 +2,8 @@
 //
 //   132 us  The plain solution. Its loads of 4 bytes leave the memory idle half of the time.
 //    85 us  Loads of 16 bytes, and shuffles instead of the tree in shared memory.
-//    80 us  Each thread starts four loads before it uses the first.
-//
-// cub::DeviceReduce takes 88 us.
+//    82 us  Each thread starts four loads before it uses the first.
+//    80 us  The last block to finish writes the result, so no cudaMemset has to go first.
 #include <algorithm>
 
 constexpr int kWarpSize = 32;
@@ -14,6 +13,10 @@ constexpr int kLoads = 4;
 constexpr int kQuadsPerRound = kBlockSize * kLoads;  // A quad is four floats.
 constexpr int kMaxBlocks = 4096;
 
+// Both are zero between calls. Every call uses the default stream, so no two overlap.
+__device__ float running_sum;
+__device__ unsigned blocks_done;
+
 // Gives every lane the sum of the warp's values.
 __device__ float warp_sum(float value) {
   for (int mask = kWarpSize / 2; mask > 0; mask /= 2) {
@@ -22,7 +25,18 @@ __device__ float warp_sum(float value) {
   return value;
 }
 
-// Adds in[0] + ... + in[n - 1] to *sum. Launched with blocks of kBlockSize threads.
+// One thread of each block calls this.
+__device__ void hand_in(float of_block, float* sum) {
+  atomicAdd(&running_sum, of_block);
+  __threadfence();  // Whoever sees this block counted must also see its sum.
+  // atomicInc goes back to zero after the limit that it is given.
+  const unsigned last = gridDim.x - 1;
+  if (atomicInc(&blocks_done, last) != last) return;
+  __threadfence();
+  *sum = atomicExch(&running_sum, 0.0f);
+}
+
+// Sets *sum to in[0] + ... + in[n - 1]. Launched with blocks of kBlockSize threads.
 __global__ void sum_kernel(const float* __restrict__ in, float* sum, int n) {
   __shared__ float of_warp[kWarps];
   const float4* quads = reinterpret_cast<const float4*>(in);
@@ -48,13 +62,12 @@ __global__ void sum_kernel(const float* __restrict__ in, float* sum, int n) {
 
   if (t < kWarpSize) {
     const float of_block = warp_sum(t < kWarps ? of_warp[t] : 0.0f);
-    if (t == 0) atomicAdd(sum, of_block);
+    if (t == 0) hand_in(of_block, sum);
   }
 }
 
 // `in` is aligned as cudaMalloc aligns it, which is enough for float4.
 void reduce_sum(const float* in, float* sum, int n) {
-  cudaMemsetAsync(sum, 0, sizeof(float));
   const int blocks = std::min((n - 1) / (4 * kQuadsPerRound) + 1, kMaxBlocks);
   sum_kernel<<<blocks, kBlockSize>>>(in, sum, n);
 }

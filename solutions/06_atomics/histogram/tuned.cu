@@ -5,8 +5,6 @@
 //           fall into banks at random, and the fullest bank takes three or four turns.
 //    86 us  Each lane has its own copy of the bins, all in its own bank. Whatever the bytes are, a
 //           warp counts 32 of them in one turn.
-//
-// cub::DeviceHistogram takes 149 us.
 #include <algorithm>
 
 constexpr int kBins = 256;

@@ -7,8 +7,8 @@
 //   5.70 ms  Long chunks, as each copy has a fixed cost, but short ones first, as nothing can come
 //            back until the first is through.
 //
-// One direction alone takes 4.87 ms. But the two share the bus: each carries the other's requests
-// and acknowledgements. Two bare copies at once, with no kernel between them, take 5.65 ms.
+// One direction alone would take 4.87 ms, but the two slow each other down. Two bare copies at
+// once, with no kernel between them, take 5.65 ms.
 #include <algorithm>
 
 constexpr int kShortestChunk = 1 << 17;

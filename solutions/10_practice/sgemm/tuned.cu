@@ -8,8 +8,6 @@
 //            one is multiplied.
 //   2.86 ms  16 by 8 sums for each thread. Of every 134 instructions, 128 are multiply-adds.
 //   2.79 ms  The fetch starts before the barrier, as soon as its registers are free.
-//
-// cuBLAS, without tensor cores, takes 2.7 ms.
 
 constexpr int kTile = 128;    // A block computes kTile by kTile elements of c,
 constexpr int kDepth = 8;     // from strips of a and b that are kDepth thick.
@@ -38,11 +36,11 @@ template <bool kWholeTiles>
 __device__ void store_four(float* at, int rows_left, int columns_left, const float* values) {
   if (kWholeTiles) {
     *reinterpret_cast<float4*>(at) = make_float4(values[0], values[1], values[2], values[3]);
-    return;
-  }
+  } else {
 #pragma unroll
-  for (int i = 0; i < 4; ++i) {
-    if (rows_left > 0 && i < columns_left) at[i] = values[i];
+    for (int i = 0; i < 4; ++i) {
+      if (rows_left > 0 && i < columns_left) at[i] = values[i];
+    }
   }
 }
 
