@@ -1,0 +1,154 @@
+import json
+import shutil
+from dataclasses import replace
+from xml.etree import ElementTree
+
+import pytest
+from students import RIGHT, ROOT, UNGUARDED
+
+from warpbook.backend import Backend, Card
+from warpbook.bench import chart, wording
+from warpbook.bench.contenders import prepare
+from warpbook.bench.records import Comparison, Row
+from warpbook.grading import Request
+from warpbook.grading.judge import Judge
+from warpbook.grading.programs import Programs, compile_answer
+from warpbook.grading.results import Speed
+from warpbook.manifest import ManifestError, read_exercise
+from warpbook.reports.text import limit_words
+from warpbook.verification.variants import solution_of, variants_of
+
+SVG = "{http://www.w3.org/2000/svg}"
+
+
+def bench(student, *arguments):
+    done = student.run("bench", *arguments, "--json", "-")
+    assert done.stdout, done.stderr
+    (comparison,) = json.loads(done.stdout)["comparisons"]
+    return done, comparison, {row["name"]: row for row in comparison["rows"]}
+
+
+def test_without_a_card_everything_is_modelled_and_says_so(student):
+    student.save(RIGHT)
+    done, comparison, rows = bench(student, "vector_add")
+    assert done.returncode == 0
+    assert "vector_add, n = 16777216: modelled" in done.stderr
+    assert list(rows) == ["yours", "baseline", "solution", "tuned", "limit"]
+    assert {row["basis"] for row in rows.values()} == {"modelled"}
+    assert comparison["target"] is None
+    assert rows["yours"]["seconds"] == pytest.approx(rows["solution"]["seconds"], rel=0.01)
+    assert rows["baseline"]["of_limit"] < 0.02 < 0.8 < rows["solution"]["of_limit"]
+    assert rows["solution"]["of_limit"] < rows["tuned"]["of_limit"] < 1.1
+
+    picture = ElementTree.parse(student.workspace.state / "bench.svg")
+    bars = {bar.get("class"): bar.get("width") for bar in picture.iter(f"{SVG}rect")}
+    drawn = float(bars["solution"]) / float(bars["limit"])
+    assert drawn == pytest.approx(rows["solution"]["of_limit"], rel=0.01)
+
+
+@pytest.mark.parametrize(
+    ("answer", "reason"),
+    [
+        (UNGUARDED, "not yet right and safe"),
+        (RIGHT.replace("i < n", "i < n && i != 9000000"), "c[9000000]"),
+    ],
+    ids=["unsafe", "wrong only when large"],
+)
+def test_a_wrong_answer_gets_no_time(student, answer, reason):
+    student.save(answer)
+    done, _, rows = bench(student, "vector_add")
+    assert done.returncode == 1
+    assert (rows["yours"]["status"], rows["yours"]["seconds"]) == ("failed", None)
+    assert reason in rows["yours"]["reason"]
+    assert rows["solution"]["status"] == "timed"
+
+
+def test_the_bus_is_timed_one_way_and_both_ways(student):
+    done, _, rows = bench(student, "stream_pipeline")
+    assert done.returncode == 0
+    assert rows["yours"]["status"] == "skipped"
+    assert rows["limit"]["seconds"] < rows["duplex"]["seconds"] < rows["baseline"]["seconds"]
+
+
+@pytest.mark.parametrize(
+    ("arguments", "complaint"),
+    [(["hello_threads"], "speed stage"), (["--chart", "vector_add.cu"], "does not end in .svg")],
+)
+def test_wrong_use(student, arguments, complaint):
+    done = student.run("bench", *arguments)
+    assert done.returncode == 2
+    assert complaint in done.stderr
+
+
+@pytest.mark.parametrize("name", [p.parent.name for p in ROOT.glob("solutions/*/*/library.cu")])
+def test_each_library_call_compiles_for_a_card(session, catalogue, name):
+    beside_a_card = replace(session, backend=Backend("gpu", Card("some card", 86)))
+    prepared = prepare(beside_a_card, catalogue.get(name), "library", jobs=1)
+    if isinstance(prepared, Row) and "toolkit lacks" in prepared.reason:
+        pytest.skip(prepared.reason)
+    assert prepared.for_card.is_file()
+    assert prepared.warnings == ""
+
+
+@pytest.mark.parametrize(("tuned", "outcome"), [(0.8, "1.250 of"), (1.25, "misses its target")])
+def test_the_target_is_the_best_solutions_share_of_the_library(catalogue, tuned, outcome):
+    times = {"yours": 0.1, "solution": 2, "tuned": tuned, "library": 1, "limit": 0.5}
+    rows = tuple(Row(name, (seconds,), "measured") for name, seconds in times.items())
+    comparison = Comparison(catalogue.get("reduce_sum"), "n = 1", rows, "measured", "<b>&\x1b")
+    assert comparison.to_json()["target"] == {
+        "against": "library",
+        "wanted": 1.0,
+        "reached": 1 / tuned,
+    }
+    assert outcome in wording.target_words(comparison)
+    heading = next(ElementTree.fromstring(chart.render([comparison])).iter(f"{SVG}text"))
+    assert heading.text == "reduce_sum, n = 1: measured on <b>&\\x1b"
+
+
+def test_a_pass_says_how_far_the_limit_is():
+    speed = Speed(100, 10, "measured", answer_seconds=80e-6)
+    assert limit_words(speed, "reduce_sum") == ""
+    assert limit_words(replace(speed, limit="memory", limit_seconds=40e-6), "reduce_sum") == (
+        "You are at 50% of this card's limit: yours takes 80 µs, and a copy of as many bytes "
+        "40 µs. `warpbook bench reduce_sum` shows how close others get."
+    )
+    at_limit = replace(speed, limit="memory", limit_seconds=82e-6)
+    assert limit_words(at_limit, "reduce_sum").startswith("You are at this card's limit")
+
+
+def test_verify_tries_the_tuned_solution(exercise):
+    assert [v.name for v in variants_of(exercise) if v.role == "solution"] == ["solution", "tuned"]
+
+
+def test_one_judge_can_repeat_a_verdict_on_fresh_inputs(session, catalogue, tmp_path):
+    exercise = catalogue.get("hash_table")
+    session.build.ensure("checks_hash_table")
+    programs = compile_answer(session, exercise, solution_of(exercise).source, jobs=1)
+    judge = Judge(session, exercise, programs, Request(1, test_filter="Fast.*", repeats=3))
+    events = []
+    judge.run(judge.expected_checks(), tmp_path, events.append)
+    assert len({event["speedup"] for event in events if event["event"] == "speed"}) == 3
+
+
+def test_the_limit_is_timed_only_on_request(session, exercise):
+    def flags(request):
+        return Judge(session, exercise, Programs(None, None, None, ""), request).command()
+
+    assert "--limit=memory" in flags(Request(times_limit=True))
+    assert "--limit=memory" not in flags(Request())
+
+
+@pytest.mark.parametrize(
+    ("old", "new", "complaint"),
+    [
+        ('limit = "memory"', 'limit = "light"', "must be one of memory, bus, arithmetic"),
+        ("target = 0.95", 'data = ["odd"]', "unknown data `odd`"),
+        ("large_size = 67_108_864", 'large_size = "big"', "is not a size"),
+    ],
+)
+def test_a_bad_bench_table_is_named(exercise, tmp_path, old, new, complaint):
+    folder = shutil.copytree(exercise.folder, tmp_path / "exercises/01_own/vector_add")
+    manifest = folder / "exercise.toml"
+    manifest.write_text(manifest.read_text().replace(old, new))
+    with pytest.raises(ManifestError, match=complaint):
+        read_exercise(manifest, tmp_path)
