@@ -1,6 +1,7 @@
 #include "judge/attempt.h"
 
 #include <charconv>
+#include <cstdlib>
 
 #include "judge/baseline_ahead.h"
 #include "judge/events.h"
@@ -180,14 +181,16 @@ class JudgedTrial final : public Trial {
       result_.baseline.report = {{"modelled_seconds", *seconds}};
       return;
     }
+    request.keeps_buffers = options().baseline_to >= 0;
     result_.baseline = runner.call(request);
-    if (!runner.on_card()) runner.stop();  // Frees its memory for the answer's runner.
     if (!result_.baseline.finished) {
       throw Fault("the baseline did not finish: " + json(result_.baseline.findings).dump());
     }
-    if (options().baseline_to >= 0) {
+    if (request.keeps_buffers) {
       hand_baseline_over(call, result_.baseline.report.at("modelled_seconds"));
     }
+    if (!runner.on_card()) runner.stop();      // Frees its memory for the answer's runner.
+    if (request.keeps_buffers) std::_Exit(0);  // This judge was started for nothing else.
   }
 
   void add_input(const std::string& name, std::span<const std::byte> bytes,

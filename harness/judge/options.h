@@ -30,7 +30,7 @@ struct Options {
   std::string only_case;
   nlohmann::json simulator = nlohmann::json::object();
 
-  // The ends of a pipe; see baseline_ahead.h.
+  // The ends of a socket; see baseline_ahead.h.
   int baseline_to = -1;
   int baseline_from = -1;
 

@@ -47,6 +47,7 @@ json opening_message(const Request& request) {
           {"rounds", request.rounds},
           {"limit", request.is_for_limit},
           {"outputs", request.wants_outputs},
+          {"keep_buffers", request.keeps_buffers},
           {"processor_seconds", static_cast<int>(seconds)}};
 }
 

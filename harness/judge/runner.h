@@ -21,6 +21,7 @@ struct Request {
   int rounds = 0;             // How often, at most, to time the call again on the same buffers.
   bool is_for_limit = false;  // runner/limit.h drives it, and not the exercise.
   bool wants_outputs = true;
+  bool keeps_buffers = false;  // Until the runner is stopped: it serves no further call.
   double processor_seconds = 0;
 };
 

@@ -1,5 +1,6 @@
 // The fast stage: measured on a card, modelled on the simulator.
 #include "judge/attempt.h"
+#include "judge/baseline_ahead.h"
 #include "judge/bench.h"
 #include "judge/events.h"
 #include "judge/limit.h"
@@ -101,6 +102,7 @@ void judge_measured(const Case& chosen, Plan plan) {
 
 void judge(const Case& chosen, std::uint64_t full_run_instructions) {
   if (!(options().threshold > 0)) throw Fault("the manifest has no [speed] threshold");
+  release_baseline();  // Before the inputs are made, which can then take its place.
   Runner answer_simulator(Runner::Backend::kSimulator, options().answer);
   Runner baseline_simulator = baseline_runner(/*on_card=*/false);
   // Under --gtest_repeat the card's runners go on, since starting them takes longer than a verdict.

@@ -102,7 +102,7 @@ Cases select(Cases all) {
 
 Evidence gather_evidence(const Case& chosen, Plan plan) {
   if (skip_if_wrong() || select({chosen}).empty()) return {nullptr, chosen.label};
-  wait_for_baseline();  // This case may be as large, and the two would double the memory in use.
+  release_baseline();  // This case may be as large, and the two would double the memory in use.
   Runner simulator(Runner::Backend::kSimulator, options().answer);
   plan.answer.simulator = &simulator;
   plan.counters = true;

@@ -235,6 +235,7 @@ void serve_call(const Channel& channel, const json& request, Driver driver) {
   ServedCall call(channel, request);
   driver(call);
   call.finish();
+  if (request.at("keep_buffers")) channel.receive();
 }
 
 }  // namespace warpbook

@@ -146,7 +146,7 @@ def _run_checks(
     transcript.expected = judge.expected_checks()
     with scratch_folder() as scratch:
         try:
-            outcomes = judge.run(transcript.expected, scratch, transcript.hear, baseline.pipe)
+            outcomes = judge.run(transcript.expected, scratch, transcript.hear, baseline.descriptor)
         except SeenEnough:
             outcomes = transcript.outcomes
         except LimitExceeded as exceeded:

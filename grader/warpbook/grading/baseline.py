@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import contextlib
 import os
+import socket
 from concurrent.futures import Future, wait
 from dataclasses import replace
 from threading import Event, Thread
@@ -22,7 +23,7 @@ class BaselineAhead:
     def __init__(
         self, session: Session, exercise: Exercise, request: Request, built: Future[None]
     ) -> None:
-        self.pipe: int | None = None  # From which the judge reads the time.
+        self.descriptor: int | None = None  # From which the judge reads the time.
         self._built = built
         self._unwanted = Event()
         self._thread: Thread | None = None
@@ -37,15 +38,15 @@ class BaselineAhead:
 
     def start(self) -> None:
         if self._is_worthwhile:
-            self.pipe, sending_end = os.pipe()
+            self.descriptor, sending_end = (end.detach() for end in socket.socketpair())
             self._thread = Thread(target=self._work, args=[sending_end], daemon=True)
             self._thread.start()
 
     def close(self) -> None:
         self._unwanted.set()
-        if self._thread and self.pipe is not None:
+        if self._thread and self.descriptor is not None:
             self._thread.join()
-            os.close(self.pipe)
+            os.close(self.descriptor)
 
     def _work(self, sending_end: int) -> None:
         with (

@@ -109,17 +109,17 @@ class Judge:
             )
         return checks
 
-    def time_baseline(self, pipe: int) -> None:
-        """Runs only the baseline, and writes its modelled time to `pipe`, for `run`."""
+    def time_baseline(self, socket: int) -> None:
+        """Runs only the baseline, and writes its modelled time to `socket`, for `run`."""
         with scratch_folder() as home:
-            argv = [*self.command(), "--gtest_filter=Fast.*", f"--baseline-to={pipe}"]
+            argv = [*self.command(), "--gtest_filter=Fast.*", f"--baseline-to={socket}"]
             process.run(
                 argv + [f"--wrap={argument}" for argument in self._sandbox_prefix(home)],
                 cwd=home,
                 env=without_gtest_settings(os.environ),
                 limits=process.Limits(_MOST_SECONDS, 4 * _GIB),
                 cancel=self._session.cancel,
-                pass_fds=[pipe],
+                pass_fds=[socket],
             )
 
     def run(
@@ -127,12 +127,12 @@ class Judge:
         expected: list[str],
         scratch: Path,
         on_event: Callable[[Event], None],
-        baseline_pipe: int | None = None,
+        baseline_socket: int | None = None,
     ) -> list[CheckOutcome]:
         report, marker = scratch / "report.json", scratch / "running"
         argv = [*self.command(), f"--gtest_output=json:{report}", f"--events={scratch / 'events'}"]
-        pipes = [] if baseline_pipe is None else [baseline_pipe]
-        argv += [f"--baseline-from={pipe}" for pipe in pipes]
+        sockets = [] if baseline_socket is None else [baseline_socket]
+        argv += [f"--baseline-from={each}" for each in sockets]
         if self._request.pictures:
             (scratch / "pictures").mkdir()
             argv.append(f"--pictures={scratch / 'pictures'}")
@@ -153,7 +153,7 @@ class Judge:
                 limits=limits,
                 cancel=self._session.cancel,
                 on_tick=events.poll,
-                pass_fds=pipes,
+                pass_fds=sockets,
             )
             events.poll()
         finally:

@@ -182,19 +182,19 @@ def test_a_baseline_that_is_timed_during_the_compile_gives_the_same_speed(
 def test_without_a_time_for_its_call_the_judge_runs_the_baseline(
     session, exercise, monkeypatch, message
 ):
-    monkeypatch.setattr(Judge, "time_baseline", lambda _, pipe: os.write(pipe, message))
+    monkeypatch.setattr(Judge, "time_baseline", lambda _, end: os.write(end, message))
     result = grade(session, exercise, RIGHT, jobs=2)
     assert result.status == "passed" and result.speed.baseline_seconds > 1e-3
 
 
-def test_an_answer_does_not_inherit_the_baselines_pipe(session, exercise):
+def test_an_answer_does_not_inherit_the_baselines_socket(session, exercise):
     looks = """\
 #include <sys/stat.h>
 #include <cstdlib>
 static const bool looked = [] {
   struct stat file;
-  for (int number = 3; number < 256; ++number) {
-    if (fstat(number, &file) == 0 && S_ISFIFO(file.st_mode)) abort();
+  for (int number = 4; number < 256; ++number) {
+    if (fstat(number, &file) == 0 && S_ISSOCK(file.st_mode)) abort();  // 3 is the judge's channel.
   }
   return true;
 }();
