@@ -2,6 +2,7 @@
 
 import html
 import json
+import pickle
 import re
 import shutil
 import subprocess
@@ -12,6 +13,7 @@ from classroom import ROOT, write
 
 from warpbook.classes.slurm import NodeJob
 from warpbook.classes.store import Store
+from warpbook.classes.tasks import Task
 from warpbook.errors import WarpbookError
 
 BOTH = ("vector_add", "reduce_sum")
@@ -179,6 +181,11 @@ def test_a_node_with_an_older_processor_refuses_the_work(free_session, tmp_path)
     job = NodeJob(free_session.workspace, "sim", None, Store(tmp_path), frozenset({"avx9000"}))
     with pytest.raises(WarpbookError, match="lacks avx9000"):
         job([])
+
+
+def test_a_task_survives_the_way_to_a_node(book, tmp_path):
+    task = Task("ada", book.get("vector_add"), tmp_path, ("refused",), 7, "key", "run")
+    assert pickle.loads(pickle.dumps(task)) == task
 
 
 def test_names_stay_text_in_the_spreadsheet(room):
