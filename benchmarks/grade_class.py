@@ -36,14 +36,7 @@ from warpbook.workspace import Workspace  # noqa: E402
 
 LAUNCHER = [sys.executable, str(ROOT / "warpbook")]
 # Half of them have a speed stage.
-ASSIGNMENT = (
-    "vector_add",
-    "grid_stride",
-    "global_id_3d",
-    "find_the_bug",
-    "reduce_sum",
-    "histogram",
-)
+ASSIGNMENT = ("global_id_3d", "julia_set", "warps", "block_reverse", "reduce_sum", "histogram")
 GRADEBOOK_COLUMNS = 30
 TARGET = 1.5
 
