@@ -52,11 +52,13 @@ def _value(bits: int, kind: str) -> str:
     width = int("".join(filter(str.isdigit, kind.partition("x")[0])))
     if kind in _FLOAT_FORMATS:
         return f"{struct.unpack(_FLOAT_FORMATS[kind], bits.to_bytes(width // 8, 'little'))[0]:g}"
-    # PTX does not say whether 32 or 64 loaded bits have a sign, and small negatives are commoner.
     signed = bits - (1 << width) if bits >> (width - 1) else bits
-    if kind[0] == "s" or (width >= 32 and -(1 << 20) < signed < 0):
+    if kind[0] == "s":
         return str(signed)
-    return hex(bits) if width == 64 and bits >> 40 else str(bits)
+    if width == 64 and abs(signed) >> 40:
+        return hex(bits)
+    # PTX does not say whether 32 or 64 loaded bits have a sign.
+    return f"{signed} ({bits} if unsigned)" if width >= 32 and signed < 0 else str(bits)
 
 
 def _access(step: Step) -> str:
