@@ -5,10 +5,8 @@ import gc
 import importlib
 import os
 import pkgutil
-import signal
 import sys
 from collections.abc import Sequence
-from types import FrameType
 
 import typer
 
@@ -48,11 +46,6 @@ def make_app(names: Sequence[str]) -> typer.Typer:
             context_settings=getattr(module, "CONTEXT_SETTINGS", {}),
         )(module.command)
     return app
-
-
-def _interrupt(_signal: int, _frame: FrameType | None) -> None:
-    process.shut_down()
-    raise KeyboardInterrupt
 
 
 def _require_workbook() -> None:
@@ -97,9 +90,7 @@ def _collect_garbage_rarely() -> None:
 
 def main(arguments: Sequence[str] | None = None) -> int:
     _collect_garbage_rarely()
-    for number in (signal.SIGINT, signal.SIGTERM, signal.SIGHUP):
-        if signal.getsignal(number) != signal.SIG_IGN:
-            signal.signal(number, _interrupt)
+    process.shut_down_on_signals()
     for stream in (sys.stdout, sys.stderr):
         if hasattr(stream, "reconfigure"):
             stream.reconfigure(errors="replace")

@@ -136,6 +136,18 @@ def shut_down() -> None:
     _shutting_down.set()
 
 
+def shut_down_on_signals() -> None:
+    """Without this, an interrupted main thread would wait for the programs of the others."""
+
+    def interrupt(*_: object) -> None:
+        shut_down()
+        raise KeyboardInterrupt
+
+    for number in (signal.SIGINT, signal.SIGTERM, signal.SIGHUP):
+        if signal.getsignal(number) != signal.SIG_IGN:
+            signal.signal(number, interrupt)
+
+
 @atexit.register
 def _leave_nothing_running() -> None:
     """Background threads are not waited for at exit, so their programs are ended here."""

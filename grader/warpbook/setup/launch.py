@@ -4,20 +4,22 @@ import os
 import sys
 from collections.abc import Callable
 
+from warpbook import process
 from warpbook.edition import read_edition
-from warpbook.errors import EXIT_ERROR, EXIT_INTERRUPTED, WarpbookError
+from warpbook.errors import EXIT_ERROR, EXIT_INTERRUPTED, Cancelled, WarpbookError
 from warpbook.setup import libraries
 from warpbook.workspace import Workspace
 
 
 def guarded(work: Callable[[], int]) -> int:
     """Reports the errors of work that runs before the command line's own handler can."""
+    process.shut_down_on_signals()
     try:
         return work()
     except (WarpbookError, OSError) as error:
         print(f"warpbook: {error}", file=sys.stderr)
         return EXIT_ERROR
-    except KeyboardInterrupt:
+    except (KeyboardInterrupt, Cancelled):
         print("\nInterrupted. The next run carries on.", file=sys.stderr)
         return EXIT_INTERRUPTED
 

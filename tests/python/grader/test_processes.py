@@ -1,9 +1,11 @@
 import os
+import signal
+import subprocess
 import sys
 import threading
 
 import pytest
-from students import processes_with
+from students import ROOT, processes_with
 
 from warpbook import process
 from warpbook.errors import Cancelled
@@ -24,6 +26,36 @@ def test_cancelling_ends_the_whole_family(tmp_path):
     environment = {**os.environ, "MARK": str(tmp_path)}
     with pytest.raises(Cancelled):
         process.run(FAMILY, env=environment, cancel=cancel, on_output=lambda _: cancel.set())
+    assert processes_with(tmp_path) == []
+
+
+SCRIPT_WITH_A_WORKER = f"""
+from concurrent.futures import ThreadPoolExecutor
+from warpbook import process
+from warpbook.setup import launch
+
+def main():
+    with ThreadPoolExecutor() as pool:
+        pool.submit(process.run, {FAMILY}, capture=False).result()
+
+raise SystemExit(launch.guarded(main))
+"""
+
+
+@pytest.mark.parametrize("number", [signal.SIGINT, signal.SIGTERM])
+def test_an_interrupted_script_ends_its_workers_programs(tmp_path, number):
+    environment = {**os.environ, "MARK": str(tmp_path), "PYTHONPATH": str(ROOT / "grader")}
+    script = subprocess.Popen(
+        [sys.executable, "-c", SCRIPT_WITH_A_WORKER],
+        env=environment,
+        stdout=subprocess.PIPE,
+        # A shell starts background jobs with SIGINT ignored.
+        preexec_fn=lambda: signal.signal(signal.SIGINT, signal.SIG_DFL),
+    )
+    with script.stdout:
+        assert script.stdout.readline() == b"ready\n"
+        script.send_signal(number)
+        assert script.wait(60) == 130
     assert processes_with(tmp_path) == []
 
 
