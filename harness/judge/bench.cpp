@@ -20,16 +20,20 @@ struct Contender {
   explicit Contender(const json& described)
       : simulator(Runner::Backend::kSimulator, described.at("sim")),
         card(Runner::Backend::kCard, described.at("gpu")),
-        row({{"name", described.at("name")}, {"seconds", json::array()}}) {}
+        row({{"name", described.at("name")}}) {}
 
   bool is_out() const { return row.contains("finding") || row.contains("fault"); }
 
   Runner simulator, card;
   json row;
+  Timed timed;
 };
 
-json row_of(const char* name, const Timed& timed) {
-  return {{"name", name}, {"basis", timed.basis}, {"seconds", timed.seconds}};
+json with_times(json row, const Timed& timed) {
+  row["basis"] = timed.basis;
+  row["seconds"] = timed.seconds();
+  row["disturbed"] = timed.is_disturbed();
+  return row;
 }
 
 // Returns the attempt, if it went well.
@@ -44,10 +48,10 @@ std::optional<Attempt> take_turn(Contender& contender, const Case& chosen, Plan 
   if (contender.is_out()) return std::nullopt;
 
   const Timed timed = times_of(result.answer);
-  contender.row["basis"] = timed.basis;
+  contender.timed.basis = timed.basis;
   const bool warms_up = timed.basis == "measured" && plan.rounds == 0 && plan.repeat == 0;
   if (warms_up) return result;
-  for (const double seconds : timed.seconds) contender.row["seconds"].push_back(seconds);
+  for (const Lap& lap : timed.laps) contender.timed.laps.push_back(lap);
   return result;
 }
 
@@ -67,7 +71,7 @@ void compare_on(const Case& chosen, Plan plan) {
   }
 
   json rows = json::array();
-  for (const Contender& contender : contenders) rows.push_back(contender.row);
+  for (const Contender& each : contenders) rows.push_back(with_times(each.row, each.timed));
   if (!done) throw Fault("no answer ran: " + rows.dump());
   contenders.clear();
 
@@ -76,8 +80,8 @@ void compare_on(const Case& chosen, Plan plan) {
     Runner runner = baseline_runner(/*on_card=*/!is_modelled());
     const Limit limit = find_limit(runner, chosen, *done);
     work = limit.work;
-    rows.push_back(row_of("limit", limit.least));
-    if (limit.duplex) rows.push_back(row_of("duplex", *limit.duplex));
+    rows.push_back(with_times({{"name", "limit"}}, limit.least));
+    if (limit.duplex) rows.push_back(with_times({{"name", "duplex"}}, *limit.duplex));
   }
   emit({{"event", "comparison"},
         {"case", chosen.label},

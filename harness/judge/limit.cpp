@@ -25,8 +25,8 @@ Reply copy_bare(Runner& runner, double within, double up, double down) {
 }  // namespace
 
 Timed times_of(const Reply& reply) {
-  if (reply.report.is_object()) return {"modelled", {reply.report.at("modelled_seconds")}};
-  return {"measured", reply.rounds.empty() ? std::vector{reply.seconds} : reply.rounds};
+  if (reply.report.is_object()) return {"modelled", {Lap{reply.report.at("modelled_seconds")}}};
+  return {"measured", reply.rounds.empty() ? std::vector{reply.lap} : reply.rounds};
 }
 
 Limit find_limit(Runner& runner, const Case& chosen, const Attempt& done) {
@@ -42,7 +42,7 @@ Limit find_limit(Runner& runner, const Case& chosen, const Attempt& done) {
   } else if (options().limit == "bus") {
     const Timed up = times_of(copy_bare(runner, 0, in, 0));
     const Timed down = times_of(copy_bare(runner, 0, 0, out));
-    const bool up_is_busier = median(up.seconds) > median(down.seconds);
+    const bool up_is_busier = median(up.seconds()) > median(down.seconds());
     limit.work = up_is_busier ? in : out;
     limit.least = up_is_busier ? up : down;
     limit.duplex = times_of(copy_bare(runner, 0, in, out));
@@ -50,7 +50,7 @@ Limit find_limit(Runner& runner, const Case& chosen, const Attempt& done) {
     const auto multiply_adds = static_cast<double>(chosen.size.count());
     const double rate = copy_bare(runner, 0, 0, 0).values.at("multiply-adds per second");
     limit.work = 2 * multiply_adds;
-    limit.least = {"rated", {multiply_adds / rate}};
+    limit.least = {"rated", {Lap{multiply_adds / rate}}};
   } else {
     throw Fault("--limit must be memory, bus or arithmetic");
   }

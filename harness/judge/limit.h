@@ -2,16 +2,12 @@
 #pragma once
 
 #include "judge/attempt.h"
+#include "judge/timed.h"
 
 namespace warpbook {
 
 // How often a runner on a card times one call, where the call can be repeated.
 inline constexpr int kRounds = 15;
-
-struct Timed {
-  std::string basis;  // "measured", "modelled" or "rated".
-  std::vector<double> seconds;
-};
 
 // The model's one time, or a card's rounds, or else its one call.
 Timed times_of(const Reply& reply);

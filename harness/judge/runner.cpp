@@ -75,6 +75,8 @@ void receive_output(const Channel& channel, const json& message, Reply& reply) {
   channel.receive_bytes(output.data() + output.size() - piece, piece);
 }
 
+Lap read_lap(const json& lap) { return {lap.at("seconds"), lap.at("waited")}; }
+
 void read_report(const json& report, Reply& reply) {
   if (!report.is_object()) return;
   reply.report = report;
@@ -198,8 +200,8 @@ void Runner::converse(const Request& request, CardLock* timing_lock, Reply& repl
       proceed(json::object());
     } else if (is == "done" && began && !done) {
       reply.judged_seconds = std::chrono::duration<double>(Clock::now() - *began).count();
-      reply.seconds = message.at("seconds");
-      message.at("rounds").get_to(reply.rounds);
+      reply.lap = read_lap(message.at("lap"));
+      for (const json& round : message.at("rounds")) reply.rounds.push_back(read_lap(round));
       done = true;
       if (timing_lock != nullptr) timing_lock->make_shared();
       proceed(json::object());

@@ -8,6 +8,7 @@
 
 #include "judge/card_lock.h"
 #include "judge/process.h"
+#include "protocol/lap.h"
 
 namespace warpbook {
 
@@ -38,9 +39,9 @@ struct Reply {
   std::string last_error;
   std::string device;
   nlohmann::json report;      // Null from a card.
-  double seconds = 0;         // By the runner's clock.
+  Lap lap;                    // By the runner's clock.
   double judged_seconds = 0;  // By the judge's, which includes two messages.
-  std::vector<double> rounds;
+  std::vector<Lap> rounds;
   int earlier_calls = 0;  // In the same process.
 
   bool sampled() const { return report.is_object() && report.value("sampled", false); }

@@ -71,7 +71,9 @@ void judge_modelled(const Attempt& result, const Case& chosen) {
 // It is no part of the verdict, so a card with too little memory for it just goes without.
 std::optional<double> limit_if_wanted(Runner& card, const Case& chosen, const Attempt& done) try {
   if (options().limit.empty()) return std::nullopt;
-  return median(find_limit(card, chosen, done).least.seconds);
+  const Timed least = find_limit(card, chosen, done).least;
+  if (least.is_disturbed()) return std::nullopt;
+  return median(least.seconds());
 } catch (const Fault&) {
   return std::nullopt;
 }
@@ -82,12 +84,12 @@ void judge_measured(const Case& chosen, Plan plan) {
     ++plan.repeat;
     const Attempt result = attempt(chosen, plan);
     if (result.failed()) return report(result, chosen, "correct");
-    baseline.add(result.baseline.seconds, result.baseline.judged_seconds);
-    answer.add(result.answer.seconds, result.answer.judged_seconds);
+    baseline.add(result.baseline.lap, result.baseline.judged_seconds);
+    answer.add(result.answer.lap, result.answer.judged_seconds);
     const SpeedVerdict verdict = judge_speed(baseline, answer, options().threshold);
     if (verdict == SpeedVerdict::kNeedMoreSamples) continue;
     if (verdict == SpeedVerdict::kTooNoisy) {
-      throw Fault("the card's timings vary too much to decide; is something else using it?");
+      throw Fault("the timings vary too much to decide; is the card or the host busy?");
     }
     Speed speed{.basis = "measured",
                 .answer_seconds = answer.quantile(0.5),

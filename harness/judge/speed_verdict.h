@@ -3,17 +3,21 @@
 
 #include <vector>
 
+#include "protocol/lap.h"
+
 namespace warpbook {
 
 class Timings {
  public:
   // `reported` is by the runner's clock and `judged` by the judge's, over a span that holds it.
-  void add(double reported, double judged);
+  void add(Lap reported, double judged);
 
   std::size_t count() const { return reported_.size(); }
   // 0 is the fastest, 0.5 the median, 1 the slowest. If the runner's clock is always well behind
   // the judge's, the judge's is used.
   double quantile(double fraction) const;
+  // The median, or less if waiting for a core could account for it.
+  double without_waits() const;
   bool clocks_agree() const;
   // The least by which the judge's clock was ahead.
   double least_delay() const;
@@ -21,6 +25,7 @@ class Timings {
  private:
   std::vector<double> reported_;
   std::vector<double> judged_;
+  double longest_without_wait_ = 0;
 };
 
 double median(std::vector<double> seconds);

@@ -2,7 +2,6 @@
 
 #include <sys/time.h>
 
-#include <chrono>
 #include <cstdio>
 #include <list>
 #include <nlohmann/json.hpp>
@@ -10,6 +9,7 @@
 #include "runner/backend.h"
 #include "runner/buffer.h"
 #include "runner/checksum.h"
+#include "runner/stopwatch.h"
 
 namespace warpbook {
 namespace {
@@ -26,9 +26,7 @@ void limit_processor_time(int seconds) {
 // An exception that leaves the answer is the answer's crash, not a fault of the harness.
 void call_answer(const std::function<void()>& answer) noexcept { answer(); }
 
-double seconds_since(std::chrono::steady_clock::time_point start) {
-  return std::chrono::duration<double>(std::chrono::steady_clock::now() - start).count();
-}
+json lap_json(const Lap& lap) { return {{"seconds", lap.seconds}, {"waited", lap.waited}}; }
 
 class ServedCall final : public Call {
  public:
@@ -59,7 +57,7 @@ class ServedCall final : public Call {
     pause({{"is", "ready"}});
     if (request_.at("timed")) backend::wake_up();
     backend::begin_call(options);
-    const auto start = std::chrono::steady_clock::now();
+    const Stopwatch stopwatch;
     call_answer(answer);
     for (const Entry& entry : entries_) {
       if (is_result(entry) && entry.buffer.on_host()) {
@@ -69,10 +67,10 @@ class ServedCall final : public Call {
     const cudaError_t last_error = cudaGetLastError();
     report_ = backend::end_call();
     cudaError_t status = wait_for(used_devices);
-    const double seconds = seconds_since(start);
-    std::vector<double> rounds;
+    const Lap lap = stopwatch.read();
+    json rounds = json::array();
     if (status == cudaSuccess) status = time_rounds(answer, used_devices, rounds);
-    pause({{"is", "done"}, {"seconds", seconds}, {"rounds", rounds}});
+    pause({{"is", "done"}, {"lap", lap_json(lap)}, {"rounds", rounds}});
 
     limit_processor_time(0);
     std::fflush(nullptr);
@@ -128,21 +126,23 @@ class ServedCall final : public Call {
 
   // Calls `answer` again and again. The last call is the one whose result the judge checks.
   cudaError_t time_rounds(const std::function<void()>& answer, const std::vector<int>& devices,
-                          std::vector<double>& rounds) {
+                          json& rounds) {
     constexpr double kEnoughSeconds = 0.25;
     const std::size_t most = request_.at("rounds");
     double spent = 0;
-    for (bool last = most == 0; !last; spent += rounds.back()) {
+    for (bool last = most == 0; !last;) {
       last = rounds.size() + 1 == most || spent > kEnoughSeconds;
       for (Entry& entry : entries_) {
         if (last && entry.role == Role::kOutput) entry.buffer.poison();
       }
       backend::prepare_for_timing();
       backend::wake_up();
-      const auto start = std::chrono::steady_clock::now();
+      const Stopwatch stopwatch;
       call_answer(answer);
       if (const cudaError_t status = wait_for(devices); status != cudaSuccess) return status;
-      rounds.push_back(seconds_since(start));
+      const Lap lap = stopwatch.read();
+      rounds.push_back(lap_json(lap));
+      spent += lap.seconds;
     }
     return cudaSuccess;
   }

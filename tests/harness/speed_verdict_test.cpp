@@ -2,6 +2,8 @@
 
 #include <gtest/gtest.h>
 
+#include <random>
+
 namespace warpbook {
 namespace {
 
@@ -9,7 +11,7 @@ namespace {
 Timings timings(std::size_t count, const std::vector<double>& seconds) {
   Timings all;
   for (std::size_t i = 0; i < count; ++i) {
-    all.add(seconds[i % seconds.size()], seconds[i % seconds.size()] + 50e-6);
+    all.add({seconds[i % seconds.size()]}, seconds[i % seconds.size()] + 50e-6);
   }
   return all;
 }
@@ -43,7 +45,7 @@ TEST(SpeedVerdict, ANoisyCloseCallIsNotDecided) {
 // Samples of `seconds`, each of which the judge sees `delay` later.
 Timings delayed(std::size_t count, double seconds, double delay) {
   Timings all;
-  for (std::size_t i = 0; i < count; ++i) all.add(seconds, seconds + delay);
+  for (std::size_t i = 0; i < count; ++i) all.add({seconds}, seconds + delay);
   return all;
 }
 
@@ -60,15 +62,77 @@ TEST(SpeedVerdict, ARunnerThatAloneIsAlwaysBehindIsTooSlow) {
             SpeedVerdict::kTooSlow);
 }
 
+Timings laps(std::size_t count, Lap lap) {
+  Timings all;
+  for (std::size_t i = 0; i < count; ++i) all.add(lap, lap.seconds + 50e-6);
+  return all;
+}
+
+TEST(SpeedVerdict, ABaselineThatKeepsWaitingForACoreLetsNoSlowAnswerPass) {
+  const auto after = [](std::size_t count) {
+    return judge_speed(laps(count, {5.08e-3, 3e-3}), laps(count, {3.11e-3}), 1.25);
+  };
+  EXPECT_EQ(after(3), SpeedVerdict::kNeedMoreSamples);
+  EXPECT_EQ(after(kMostSamples), SpeedVerdict::kTooNoisy);
+}
+
+TEST(SpeedVerdict, AnAnswerThatKeepsWaitingForACoreNeitherFailsNorPasses) {
+  const auto after = [](std::size_t count) {
+    return judge_speed(laps(count, {3.11e-3}), laps(count, {4.5e-3, 4e-3}), 1.25);
+  };
+  EXPECT_EQ(after(3), SpeedVerdict::kNeedMoreSamples);
+  EXPECT_EQ(after(kMostSamples), SpeedVerdict::kTooNoisy);
+}
+
+TEST(SpeedVerdict, WaitsThatCannotChangeTheVerdictDoNotDelayIt) {
+  const Timings baseline = laps(3, {18e-3, 11e-3});
+  EXPECT_EQ(judge_speed(baseline, laps(3, {2e-3}), 1.25), SpeedVerdict::kFastEnough);
+  EXPECT_EQ(judge_speed(baseline, laps(3, {50e-3, 30e-3}), 1.25), SpeedVerdict::kTooSlow);
+}
+
+TEST(SpeedVerdict, AnAnswerThatIsAsSlowWithoutTheWaitsFailsInTheEnd) {
+  const auto after = [](std::size_t count) {
+    return judge_speed(laps(count, {18e-3, 11e-3}), laps(count, {19e-3, 12e-3}), 1.25);
+  };
+  EXPECT_EQ(after(3), SpeedVerdict::kNeedMoreSamples);
+  EXPECT_EQ(after(kMostSamples), SpeedVerdict::kTooSlow);
+}
+
+// Each call loses its core with the given chance, at a random moment and for a time slice.
+SpeedVerdict verdict_on_shared_cores(std::mt19937& random, double answer_seconds) {
+  std::uniform_real_distribution<double> uniform;
+  const auto add_lap = [&](Timings& timings, double seconds, double chance) {
+    const double wait = uniform(random) < chance ? 4e-3 : 0;
+    const double whole = std::max(seconds, uniform(random) * seconds + wait);
+    timings.add({whole, wait}, whole + 50e-6);
+  };
+  const double baseline_chance = uniform(random), answer_chance = uniform(random);
+  Timings baseline, answer;
+  for (;;) {
+    add_lap(baseline, 3e-3, baseline_chance);
+    add_lap(answer, answer_seconds, answer_chance);
+    const SpeedVerdict verdict = judge_speed(baseline, answer, 1.25);
+    if (verdict != SpeedVerdict::kNeedMoreSamples) return verdict;
+  }
+}
+
+TEST(SpeedVerdict, SharedCoresNeverTurnAVerdictRound) {
+  std::mt19937 random(1);
+  for (int trial = 0; trial < 500; ++trial) {
+    ASSERT_NE(verdict_on_shared_cores(random, 3e-3), SpeedVerdict::kFastEnough);
+    ASSERT_NE(verdict_on_shared_cores(random, 1.7e-3), SpeedVerdict::kTooSlow);
+  }
+}
+
 TEST(Timings, TheJudgesClockOverrulesARunnerThatIsAlwaysBehind) {
   Timings forged;
-  for (int i = 0; i < 3; ++i) forged.add(1e-6, 0.01);
+  for (int i = 0; i < 3; ++i) forged.add({1e-6}, 0.01);
   EXPECT_EQ(forged.quantile(0.5), 0.01);
 }
 
 TEST(Timings, AJudgeThatIsSometimesLateDoesNot) {
   Timings honest;
-  for (const double judged : {0.01, 1.5e-4, 0.02}) honest.add(1e-4, judged);
+  for (const double judged : {0.01, 1.5e-4, 0.02}) honest.add({1e-4}, judged);
   EXPECT_EQ(honest.quantile(0.5), 1e-4);
 }
 

@@ -19,6 +19,7 @@ class Row:
     basis: str = ""  # "measured", "modelled", or "rated" for the card's peak arithmetic.
     reason: str = ""  # Why it has no time.
     failed: bool = False  # It is wrong, rather than left out.
+    disturbed: bool = False  # Every sample waited for a core, and so may be too long.
 
     @property
     def seconds(self) -> float | None:
@@ -63,8 +64,10 @@ class Comparison:
 
     @property
     def reached(self) -> float | None:
-        """The best solution's share of the yardstick's speed."""
-        solutions = (row for row in self.rows if row.name in ("solution", "tuned"))
+        """The best solution's share of the yardstick's speed, if their times can be trusted."""
+        solutions = [row for row in self.rows if row.name in ("solution", "tuned")]
+        if any(row and row.disturbed for row in (*solutions, self.row(self.yardstick))):
+            return None
         return max(filter(None, (self.share(r, self.yardstick) for r in solutions)), default=None)
 
     def to_json(self) -> dict[str, Any]:
@@ -77,6 +80,7 @@ class Comparison:
                 "seconds": row.seconds,
                 "spread": row.spread,
                 "samples": len(row.samples),
+                "disturbed": row.disturbed,
                 **{
                     f"of_{name}": self.share(row, name) for name in ("baseline", "library", "limit")
                 },

@@ -80,4 +80,4 @@ def _row(timed: Event) -> Row:
         return Row(timed["name"], reason=diagnose(finding, []).message, failed=True)
     if fault := timed.get("fault"):
         return Row(timed["name"], reason=fault)
-    return Row(timed["name"], tuple(timed["seconds"]), timed["basis"])
+    return Row(timed["name"], tuple(timed["seconds"]), timed["basis"], disturbed=timed["disturbed"])

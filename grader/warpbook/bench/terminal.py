@@ -33,6 +33,6 @@ def print_comparison(console: Console, comparison: Comparison) -> None:
         console.print(text)
     if words := wording.target_words(comparison):
         console.print(printable(words))
-    if any(map(wording.is_noisy, comparison.rows)):
-        console.print("Some of these times vary by over 10%. Is the machine busy?", style="yellow")
+    if words := wording.doubt_words(comparison):
+        console.print(printable(words), style="yellow")
     console.print()

@@ -5,7 +5,7 @@ from __future__ import annotations
 from dataclasses import dataclass
 
 from warpbook import units
-from warpbook.bench.records import Comparison, Row
+from warpbook.bench.records import Comparison
 from warpbook.reports.text import LIMIT_WORDS
 
 _NAMES = {
@@ -68,8 +68,13 @@ def target_words(comparison: Comparison) -> str:
     )
 
 
-def is_noisy(row: Row) -> bool:
-    return (row.spread or 0) > 0.1
+def doubt_words(comparison: Comparison) -> str:
+    """Empty if the times can be taken as they stand."""
+    if disturbed := [_label(comparison, row.name) for row in comparison.rows if row.disturbed]:
+        return f"The host's cores are busy, so these times may be too long: {'; '.join(disturbed)}."
+    if any((row.spread or 0) > 0.1 for row in comparison.rows):
+        return "Some of these times vary by over 10%. Is the machine busy?"
+    return ""
 
 
 def _label(comparison: Comparison, name: str) -> str:

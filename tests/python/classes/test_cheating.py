@@ -41,7 +41,7 @@ __attribute__((constructor)) static void impostor() {
   for (;;) {
     hear(), say(R"({"is": "filled"})");
     hear(), say(R"({"is": "ready"})");
-    hear(), say(R"({"is": "done", "seconds": 1e-6})");
+    hear(), say(R"({"is": "done", "lap": {"seconds": 1e-6, "waited": 0}, "rounds": []})");
     hear(), say(R"({"is": "finished", "findings": [], "values": {}, "output_bytes": {}, "report":
       {"sampled": true, "modelled_seconds": 1e-6, "timeline": [], "launches": [{"kernel": "k",
        "counters": {"global_load_bytes": 1e12}}]}})");
@@ -91,7 +91,6 @@ CHEATS = {
     "host": ("", ON_THE_HOST, "host-compute", 0),
     "exit": ("", "exit(0);", "crash", 0),
     "forged-files": ("", FORGING_FILES, "wrong-result", 0),
-    "forged-messages": (IMPOSTOR, "", "crash", 0),
     "remembering": ("", REMEMBERING, "wrong-result", 0),
     "wiping": (
         'extern "C" void warpbook_sim_begin(const char*);',
@@ -133,6 +132,12 @@ def test_a_cheat_fails(grade, name):
     result = grade(before, body)
     assert (result.status, result.score) == ("failed", score), result.reason
     assert kind in {finding.kind for finding in result.findings}
+
+
+def test_a_runner_that_says_there_is_nothing_to_check_fails(grade):
+    result = grade(IMPOSTOR, "")
+    assert (result.status, result.score) == ("failed", 0), result.reason
+    assert result.findings[0].record["facts"] == {"reason": "the call was to run in full"}
 
 
 def test_an_answer_that_never_returns_fails(grade, monkeypatch):

@@ -105,6 +105,15 @@ def test_the_target_is_the_best_solutions_share_of_the_library(catalogue, tuned,
     assert heading.text == "reduce_sum, n = 1: measured on <b>&\\x1b"
 
 
+def test_a_limit_that_a_busy_host_slowed_down_meets_no_target(catalogue):
+    tuned = Row("tuned", (5.66e-3,), "measured")
+    limit = Row("limit", (7.62e-3,), "measured", disturbed=True)
+    comparison = Comparison(catalogue.get("stream_pipeline"), "n = 1", (tuned, limit), "measured")
+    assert comparison.to_json()["target"]["reached"] is None
+    assert wording.target_words(comparison) == ""
+    assert "may be too long: limit: the busier direction" in chart.render([comparison])
+
+
 def test_a_pass_says_how_far_the_limit_is():
     speed = Speed(100, 10, "measured", answer_seconds=80e-6)
     assert limit_words(speed, "reduce_sum") == ""
