@@ -23,6 +23,14 @@ MAX_DEPTH = 32
 # Only these are unpacked: an answer and the headers that it may include.
 SOURCE_SUFFIXES = {".cu", ".cuh", ".h", ".hh", ".hpp", ".hxx", ".inc", ".inl"}
 IGNORED_FOLDERS = {"__MACOSX", ".git", ".venv", ".warpbook", ".ipynb_checkpoints", "CMakeFiles"}
+_COPY_MARK = re.compile(
+    r"(?:-\d{1,2}|-[0-9a-f]{8}(?:-[0-9a-f]{4}){3}-[0-9a-f]{12}| ?\(\d+\))(?=\.)"
+)
+
+
+def first_name_of(file_name: str) -> str:
+    """The name before Canvas or a browser made it unique: a.cu for a-2.cu and for a (1).cu."""
+    return _COPY_MARK.sub("", file_name)
 
 
 class RefusedSubmission(WarpbookError):
@@ -58,7 +66,9 @@ class Submission:
             return (not in_its_place, path.name != exercise.file_name, len(folders), path)
 
         named = [path for path in self.files if path.name.lower() == exercise.file_name]
-        return sorted((path for path in named if not self._is_the_books(exercise, path)), key=rank)
+        own = sorted((path for path in named if not self._is_the_books(exercise, path)), key=rank)
+        alike = (p for p in self.files if first_name_of(p.name.lower()) == exercise.file_name)
+        return own + [path for path in alike if path not in named][::-1]
 
 
 def _scan(root: Path) -> Submission:

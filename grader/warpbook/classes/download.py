@@ -15,6 +15,7 @@ from pathlib import Path, PurePosixPath
 from warpbook.classes.uploads import Upload, archive_stem, in_folder, in_zip, is_archive, is_litter
 from warpbook.errors import WarpbookError
 from warpbook.sources import decode
+from warpbook.submission import first_name_of
 
 _MOODLE = re.compile(r"(?P<name>.+?)_(?P<id>\d+)_assignsubmission_(?P<plugin>[a-z]+)_?(?P<file>.*)")
 _BLACKBOARD = re.compile(
@@ -29,9 +30,6 @@ _CANVAS = re.compile(
 )
 _CANVAS_TEXT = re.compile(
     r"(?P<name>\w*?)_(?P<late>LATE_)?(?P<id>\d+)_(?P<file>(?:text|link)\.html)"
-)
-_COPY_MARK = re.compile(
-    r"(?:-\d{1,2}|-[0-9a-f]{8}(?:-[0-9a-f]{4}){3}-[0-9a-f]{12}| ?\(\d+\))(?=\.)"
 )
 _MOST_RECEIPT_BYTES = 1 << 20
 
@@ -51,11 +49,6 @@ class Student:
 class Download:
     students: Sequence[Student]
     strays: Sequence[str]  # Files that belong to nobody.
-
-
-def first_name_of(file_name: str) -> str:
-    """The name before Canvas or a browser made it unique: a.cu for a-2.cu and for a (1).cu."""
-    return _COPY_MARK.sub("", file_name)
 
 
 def _canvas_match(name: str) -> re.Match[str] | None:

@@ -14,7 +14,7 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import IO
 
-from warpbook.classes.download import Student, first_name_of
+from warpbook.classes.download import Student
 from warpbook.classes.uploads import Upload, in_tar, in_zip, is_archive, is_litter
 from warpbook.manifest import Exercise
 from warpbook.submission import (
@@ -23,6 +23,7 @@ from warpbook.submission import (
     MAX_UNPACKED_BYTES,
     SOURCE_SUFFIXES,
     Submission,
+    first_name_of,
 )
 
 MAX_NESTING = 3
@@ -35,7 +36,7 @@ _BAD_NAMES = (errno.ENAMETOOLONG, errno.EEXIST, errno.ENOTDIR, errno.EISDIR)
 
 @dataclass(frozen=True)
 class HandedIn(Submission):
-    """Also finds renamed files, and puts a resubmission before what it replaced."""
+    """Puts a resubmission before what it replaced."""
 
     @classmethod
     def at(cls, root: Path) -> HandedIn:
@@ -51,9 +52,7 @@ class HandedIn(Submission):
             number = top.removeprefix(_EARLIER)
             return int(number) if top.startswith(_EARLIER) and number.isdecimal() else 0
 
-        name = exercise.file_name
-        renamed = [p for p in self.files if name == first_name_of(p.name.lower()) != p.name.lower()]
-        return sorted([*super().candidates(exercise), *reversed(renamed)], key=age)
+        return sorted(super().candidates(exercise), key=age)
 
 
 @contextmanager

@@ -22,7 +22,7 @@ def command(
         bool, typer.Option("--solutions", help="Grade the reference solutions.")
     ] = False,
     submission: Annotated[
-        Path | None, typer.Option(help="Grade a folder or zip that holds ID.cu at any depth.")
+        Path | None, typer.Option(help="Grade ID.cu, or a folder or zip that holds it.")
     ] = None,
     backend: BackendOption = BackendChoice.auto,
     json_file: JsonOption = None,

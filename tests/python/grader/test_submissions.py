@@ -58,6 +58,8 @@ def test_a_damaged_zip_is_refused(tmp_path):
         (["a/b/c/vector_add.cu", "__MACOSX/vector_add.cu"], ["a/b/c/vector_add.cu"]),
         (["a\\VECTOR_ADD.CU"], ["a/VECTOR_ADD.CU"]),
         (["old/vector_add.cu", "vector_add.cu"], ["vector_add.cu", "old/vector_add.cu"]),
+        (["vector_add-2.cu", "a/vector_add.cu"], ["a/vector_add.cu", "vector_add-2.cu"]),
+        (["vector_add (1).cu", "vector_add_old.cu"], ["vector_add (1).cu"]),
         (["build/exercises/vector_add/vector_add.cu"], []),
         (["b/solutions/02_indexing/vector_add/vector_add.cu", "b/exercises/other.cu"], []),
     ],
@@ -66,3 +68,9 @@ def test_which_files_could_be_the_answer(tmp_path, exercise, names, chosen):
     with open_submission(zipped(tmp_path, [(name, "") for name in names])) as handed_in:
         found = handed_in.candidates(exercise)
         assert [str(path.relative_to(handed_in.root)) for path in found] == chosen
+
+
+def test_a_file_that_a_class_kept_under_its_download_name_can_be_replayed(tmp_path, exercise):
+    (kept := tmp_path / "vector_add-2.cu").touch()
+    with open_submission(kept) as handed_in:
+        assert handed_in.candidates(exercise) == [kept]
