@@ -13,6 +13,7 @@ from warpbook.includes import local_headers
 from warpbook.manifest import Exercise
 from warpbook.progress import is_untouched
 from warpbook.sources import read_text
+from warpbook.submission import SOURCE_SUFFIXES
 
 
 @dataclass
@@ -40,6 +41,11 @@ def gather(work: Path, exercises: Sequence[Exercise]) -> Parcel:
                 raise WarpbookError(
                     f"{exercise.file_name} includes {header}, which the grader will not have.",
                     f"Move it beside {exercise.file_name}.",
+                )
+            if header.suffix.lower() not in SOURCE_SUFFIXES:
+                raise WarpbookError(
+                    f"{exercise.file_name} includes {header.name}, which graders do not unpack.",
+                    "Give it a name that ends in .cuh or .h.",
                 )
             parcel.files[str(header.relative_to(root))] = content
     return parcel

@@ -61,12 +61,19 @@ def test_submit_packs_answers_with_their_headers_and_names_the_rest(workbook):
         assert packed.read(ANSWER) == (workbook / ANSWER).read_bytes()
 
 
-def test_submit_refuses_a_header_that_the_grader_would_lack(workbook):
-    (workbook / ANSWER).write_text('#include "../../../../far.h"\n' + SOLUTION)
-    (workbook.parent / "far.h").write_text("// Helpers.\n")
+@pytest.mark.parametrize(
+    ("header", "told"),
+    [
+        ("../../../../far.h", "far.h, which the grader will not have"),
+        ("helpers.cpp", "helpers.cpp, which graders do not unpack"),
+    ],
+)
+def test_submit_refuses_a_header_that_the_grader_would_lack(workbook, header, told):
+    (workbook / ANSWER).write_text(f'#include "{header}"\n' + SOLUTION)
+    (workbook / FOLDER / header).write_text("// Helpers.\n")
     done = run(*LAUNCHER, "submit", cwd=workbook)
     assert done.returncode == 2
-    assert "far.h, which the grader will not have" in done.stderr
+    assert told in done.stderr
 
 
 def test_submit_writes_no_empty_zip(workbook):
