@@ -3,8 +3,10 @@
 from __future__ import annotations
 
 import json
+import math
 import os
 from collections.abc import Callable
+from contextlib import suppress
 from pathlib import Path
 from typing import Any
 
@@ -37,6 +39,15 @@ class LimitExceeded(Exception):
         super().__init__(limit, amount)
         self.limit = limit
         self.amount = amount
+
+
+def _time_scale() -> float:
+    """A slip here would leave right answers no time, and fail them as hangs."""
+    text = os.environ.get("WARPBOOK_TIME_SCALE") or "1"
+    with suppress(ValueError):
+        if 0 < float(text) < math.inf:
+            return float(text)
+    raise WarpbookError(f"WARPBOOK_TIME_SCALE must be a number above 0, such as 2.5, not {text}.")
 
 
 class _EventFile:
@@ -85,7 +96,7 @@ class Judge:
             "jobs": self._jobs,
             "only-case": request.only_case,
             "sim-options": options and json.dumps(options),
-            "time-scale": os.environ.get("WARPBOOK_TIME_SCALE"),
+            "time-scale": _time_scale(),
         }
         argv = [str(self._session.build.exercise_folder(exercise.id) / "judge")]
         argv += [f"--{name}={value}" for name, value in flags.items() if value]

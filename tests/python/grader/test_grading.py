@@ -112,6 +112,13 @@ def test_host_code_that_never_returns_fails(session, exercise, monkeypatch, stat
     assert (result.status, result.score, result.findings[0].kind) == ("failed", 0, kind)
 
 
+@pytest.mark.parametrize("scale", ["0", "-1", "0,5", "nan", "slow"])
+def test_a_bad_time_scale_fails_no_answer(session, exercise, monkeypatch, scale):
+    monkeypatch.setenv("WARPBOOK_TIME_SCALE", scale)
+    result = grade(session, exercise, RIGHT)
+    assert result.status == "error" and "WARPBOOK_TIME_SCALE" in result.reason
+
+
 def test_part_of_the_checks_is_never_a_pass(session, exercise):
     assert grade(session, exercise, RIGHT, only_case="n = 1").status == "skipped"
 
