@@ -74,6 +74,7 @@ def command(
     from warpbook.classes.store import Store
     from warpbook.classes.tasks import checks_keys, grade_task, run_here
     from warpbook.console import announce
+    from warpbook.edition import EDITION_FILE
     from warpbook.files import write_atomically
     from warpbook.grading.batch import build_checks
     from warpbook.session import Session
@@ -86,6 +87,8 @@ def command(
         raise WarpbookError("--out must not be, or hold, the folder of submissions.")
     if gradebook and gradebook.resolve() in (filled, store.root / "grades.csv"):
         raise WarpbookError(f"a report would replace {gradebook}; move it elsewhere.")
+    if (store.root / EDITION_FILE).exists():
+        announce(f"{out} is also a student edition. It now holds grades, so do not hand it out.")
     if executor is Executor.slurm:
         slurm.load_submitit()
     asked = (names or [], backend.value if backend else None)

@@ -55,6 +55,15 @@ def test_a_killed_run_resumes_with_the_same_seed(room):
     assert len({e["seed"] for s in room.students.values() for e in s["exercises"]}) == 1
 
 
+def test_grades_in_a_student_edition_draw_a_warning(room):
+    room.hand_in(CLASS)
+    room.grade()
+    assert "student edition" not in room.said
+    write(room.out, {"edition.json": "{}"})
+    room.grade()
+    assert "do not hand it out" in room.said
+
+
 def test_a_regrade_reruns_only_what_changed(room):
     room.hand_in(CLASS)
     room.grade(names=BOTH)
