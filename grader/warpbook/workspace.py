@@ -46,8 +46,8 @@ class Workspace:
 
     @property
     def state(self) -> Path:
-        """Progress and backups."""
-        return self.work / ".warpbook"
+        """Progress, backups and pages. Outside a workbook, they stay out of the install."""
+        return private_folder() if self.work == INSTALLED_BOOK else self.work / ".warpbook"
 
     @classmethod
     def find(cls) -> Workspace:

@@ -16,7 +16,7 @@ from warpbook.errors import WarpbookError
 from warpbook.manifest import tomllib
 from warpbook.setup import libraries
 from warpbook.setup.packages import install
-from warpbook.workspace import Workspace
+from warpbook.workspace import INSTALLED_BOOK, Workspace
 
 TOY_PROJECT = """cmake_minimum_required(VERSION 3.22)
 project(toy NONE)
@@ -105,3 +105,9 @@ def test_builds_run_once_notice_changes_and_survive_a_move(session, tmp_path, mo
     script.write_text("echo 'error: out of cheese'; exit 1\n")
     with pytest.raises(BuildError, match="out of cheese"):
         moved.ensure("warpbook_sim")
+
+
+def test_outside_a_workbook_nothing_is_written_into_the_install(tmp_path, monkeypatch):
+    monkeypatch.setenv("XDG_CACHE_HOME", str(tmp_path))
+    assert Workspace.at(INSTALLED_BOOK, INSTALLED_BOOK).state == tmp_path / "warpbook"
+    assert Workspace.at(INSTALLED_BOOK, tmp_path).state == tmp_path / ".warpbook"
