@@ -27,6 +27,13 @@ _NOT_SHIPPED = (
     "handout/templates",
     *(f"commands/{name}.py" for name in ("calibrate", "export", "init", "new", "verify")),
 )
+# The students' guide, and what it offers to those without Linux.
+_GUIDES = (
+    "docs/students.md",
+    "docs/colab.ipynb",
+    ".devcontainer/Dockerfile",
+    ".devcontainer/devcontainer.json",
+)
 
 
 @dataclass(frozen=True)
@@ -119,9 +126,9 @@ def student_edition(handout: Handout, session: Session, *, open_baselines: bool 
         else:
             baseline = _compiled_baseline(session, exercise)
         files |= {f"grader/checks/{place_of(exercise)}/{n}": made for n, made in baseline.items()}
+    files |= {name: (handout.stock.book / name).read_bytes() for name in _GUIDES}
     return files | {
         "README.md": handout.render("edition.md"),
-        "docs/students.md": (handout.stock.book / "docs" / "students.md").read_bytes(),
         ".gitignore": (TEMPLATES / "gitignore").read_bytes(),
         ".github/workflows/warpbook.yml": (TEMPLATES / "workflow.yml").read_bytes(),
     }

@@ -26,7 +26,8 @@ class Refresh:
 
 
 def workbook_files(book: Path, catalogue: Catalogue) -> Files:
-    guide = (book / "docs" / "students.md").read_bytes()
+    # The section on other machines is about getting a copy of the whole book to run.
+    guide = (book / "docs" / "students.md").read_bytes().partition(b"\n## Other machines")[0]
     files = {
         "README.md": (TEMPLATES / "workbook.md").read_bytes(),
         ".gitignore": (TEMPLATES / "gitignore").read_bytes(),

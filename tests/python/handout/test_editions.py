@@ -111,6 +111,12 @@ def test_an_edition_has_the_weights_and_threshold_of_its_course(edition):
     assert "Due Friday 05 February 2027, 23:59" in (edition / "README.md").read_text()
 
 
+def test_an_edition_has_what_its_guide_refers_to(edition):
+    links = re.findall(r"\]\((.+?)\)", (edition / "docs/students.md").read_text())
+    assert links and all((edition / "docs" / link).is_file() for link in links)
+    assert (edition / ".devcontainer/devcontainer.json").is_file()
+
+
 def test_an_edition_runs_by_itself(edition):
     listed = json.loads(succeed("./warpbook", "list", "--json", cwd=edition))["exercises"]
     assert [(e["path"], e["status"]) for e in listed] == [(str(edition / ANSWER), "not-started")]

@@ -50,6 +50,12 @@ def test_commands_find_the_workbook_from_a_folder_inside_it(workbook):
     assert {each["status"] for each in listed} == {"not-started"}
 
 
+def test_a_workbooks_guide_refers_to_nothing_that_only_a_checkout_has(workbook):
+    guide = (workbook / "docs/students.md").read_text()
+    assert "warpbook hint ID" in guide
+    assert not [word for word in ("./warpbook", "colab.ipynb", "Container") if word in guide]
+
+
 def test_submit_packs_answers_with_their_headers_and_names_the_rest(workbook):
     (workbook / ANSWER).write_text('#include "../mine.cuh"\n' + SOLUTION)
     (workbook / FOLDER / "../mine.cuh").write_text("// Helpers.\n")
