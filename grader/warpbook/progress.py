@@ -13,8 +13,9 @@ from warpbook.cache import key_of
 from warpbook.catalogue import Catalogue
 from warpbook.errors import WarpbookError
 from warpbook.files import locked, write_atomically
+from warpbook.includes import local_headers
 from warpbook.manifest import Exercise
-from warpbook.sources import read_text, same_text
+from warpbook.sources import decode, read_text, same_text
 from warpbook.workspace import Workspace
 
 if TYPE_CHECKING:
@@ -28,6 +29,7 @@ DONE = ("passed", "skipped")
 class Entry:
     status: str = ""  # The last verdict,
     digest: str = ""  # and the text that it was about.
+    headers_digest: str = ""  # Of what that text included; empty if it is not known.
     seed: int = 0
     finding_kind: str = ""
     finding_message: str = ""
@@ -55,7 +57,8 @@ class Progress:
             return "edited" if exercise.answer.exists() else "not-started"
         entry = self.exercises.get(exercise.id, Entry())
         if entry.status and entry.digest == digest_of(text):
-            return entry.status
+            same = entry.headers_digest in ("", _headers_digest(exercise))
+            return entry.status if same else "edited"
         return "not-started" if is_untouched(exercise, text) else "edited"
 
     def next_exercise(self, catalogue: Catalogue, after: Exercise | None = None) -> Exercise | None:
@@ -68,6 +71,14 @@ class Progress:
 
 def digest_of(text: str) -> str:
     return key_of([text])
+
+
+def _headers_digest(exercise: Exercise) -> str:
+    try:
+        headers = local_headers(read_text(exercise.answer), exercise.answer.parent, ())
+    except (WarpbookError, OSError):
+        return ""
+    return key_of(decode(content) for content in headers.contents)
 
 
 def is_untouched(exercise: Exercise, text: str) -> bool:
@@ -116,6 +127,7 @@ def record(workspace: Workspace, exercise: Exercise, result: ExerciseResult) -> 
         if result.status == "error" and entry.digest == result.digest:
             return
         entry.status, entry.digest, entry.seed = result.status, result.digest, result.seed
+        entry.headers_digest = _headers_digest(exercise)
         first = result.findings[0] if result.findings else None
         entry.finding_kind = first.kind if first else ""
         entry.finding_message = first.message if first else ""

@@ -1,12 +1,14 @@
 import json
 import subprocess
 import sys
+from dataclasses import replace
 
 import pytest
 from students import RIGHT, ROOT, wait_until
 
 from warpbook import progress
 from warpbook.errors import WarpbookError
+from warpbook.grading.results import ExerciseResult
 
 COUNTER = """
 import sys
@@ -61,6 +63,18 @@ def test_format_1_opens_and_a_pass_holds_only_for_its_text(workspace, exercise):
     assert known.status(exercise) == "passed"
     exercise.answer.write_text(RIGHT.replace("+ b", "- b"))
     assert known.status(exercise) == "edited"
+
+
+def test_a_pass_holds_only_for_the_headers_that_it_was_given_with(workspace, exercise):
+    header = exercise.answer.with_name("kernel.cuh")
+    header.write_text(RIGHT)
+    exercise.answer.write_text(text := '#include "kernel.cuh"\n')
+    passed = ExerciseResult(exercise.id, "", "passed", 100, 100, "sim", 1, exercise.answer)
+    progress.record(workspace, exercise, replace(passed, digest=progress.digest_of(text)))
+    header.write_text(RIGHT, newline="\r\n")
+    assert progress.load(workspace).status(exercise) == "passed"
+    header.write_text(RIGHT.replace("+ b", "- b"))
+    assert progress.load(workspace).status(exercise) == "edited"
 
 
 @pytest.mark.parametrize("content", ["", "[]", '{"format": 1}', "\0\0", '{"format": "1"}'])
