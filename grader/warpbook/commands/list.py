@@ -2,9 +2,12 @@ from typing import Annotated
 
 import typer
 
+from warpbook.commands._options import BackendChoice, BackendOption
+
 
 def command(
     as_json: Annotated[bool, typer.Option("--json", help="Print JSON, for scripts.")] = False,
+    backend: BackendOption = BackendChoice.auto,
 ) -> None:
     """List the exercises, with your status and best speedup."""
     import json
@@ -40,7 +43,7 @@ def command(
 
     if known.rebuilding:
         announce("The progress file was damaged, so your answers are being checked again.")
-        study.catch_up(Session.open(), study.unrecorded(known, catalogue))
+        study.catch_up(Session.open(backend.value), study.unrecorded(known, catalogue))
         known = progress.load(workspace)
     current = progress.current_exercise(workspace, catalogue)
     print_listing(make_console(), catalogue, known, current)

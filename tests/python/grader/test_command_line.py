@@ -100,6 +100,13 @@ def test_a_damaged_progress_file_is_rebuilt_from_the_answers(student):
     assert "@@" in student.run("solution", "vector_add").stdout
 
 
+def test_progress_is_rebuilt_on_the_chosen_back_end(student):
+    student.workspace.state.mkdir()
+    (student.workspace.state / "progress.json").write_text("")
+    done = student.run("list", WARPBOOK_BACKEND="gpu", CUDA_VISIBLE_DEVICES="")
+    assert "no NVIDIA GPU answers" in done.stderr
+
+
 def test_the_shell_completes_exercise_names(student):
     words = {"COMP_WORDS": "warpbook check vector_a", "COMP_CWORD": "2"}
     assert student.run(_WARPBOOK_COMPLETE="complete_bash", **words).stdout.split() == ["vector_add"]
