@@ -44,6 +44,8 @@ class Catalogue:
         by_id = {exercise.id: exercise for exercise in self}
         if wanted in by_id:
             return by_id[wanted]
+        if chapter := [exercise.id for exercise in self if exercise.chapter == wanted]:
+            raise WarpbookError(f"{wanted} is a chapter.", f"Name one of {', '.join(chapter)}.")
         nearest = difflib.get_close_matches(wanted.lower(), by_id, n=1)
         nearest = nearest or [each for each in by_id if wanted and wanted.lower() in each]
         raise WarpbookError(

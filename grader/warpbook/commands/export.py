@@ -22,10 +22,10 @@ def command(
         bool, typer.Option("--gradescope", help="Make Gradescope's autograder zip instead.")
     ] = False,
     minutes: Annotated[
-        int, typer.Option(min=2, max=40, help="The autograder's timeout, as set in Gradescope.")
+        int, typer.Option(min=2, max=40, help="With --gradescope: the timeout that is set there.")
     ] = 10,
     unconfined: Annotated[
-        bool, typer.Option("--unconfined", help="Let the autograder run where it has no sandbox.")
+        bool, typer.Option("--unconfined", help="With --gradescope: grade even with no sandbox.")
     ] = False,
 ) -> None:
     """Make an assignment's student edition, or its Gradescope autograder."""
@@ -41,7 +41,9 @@ def command(
 
     as_zip = out.suffix.lower() == ".zip"
     if gradescope and (prove or open_baselines or not as_zip):
-        raise WarpbookError("--gradescope needs --out FILE.zip, and neither --prove nor baselines.")
+        raise WarpbookError(
+            "--gradescope needs --out FILE.zip, and takes neither --prove nor --open-baselines."
+        )
     if out.exists() and (not out.is_dir() or any(out.iterdir())):
         raise WarpbookError(f"{out} is there already.", "Remove it, or name another.")
     course, stock = Course.read(course_file), Workspace.find()

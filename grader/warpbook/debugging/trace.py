@@ -17,6 +17,7 @@ from warpbook.errors import WarpbookError
 from warpbook.grading import ExerciseResult, Request, grade_answer
 from warpbook.manifest import Exercise
 from warpbook.session import Session
+from warpbook.units import counted
 
 Step = Mapping[str, Any]
 
@@ -115,8 +116,8 @@ def trace_lines(result: ExerciseResult, target: Target, source: Source) -> Itera
     report = next((each for each in reports if each.get("trace")), reports[0])
     launches = report.get("launches", ())
     if target.launch >= len(launches):
-        count = f"only {len(launches)}" if launches else "no"
-        raise WarpbookError(f"in the case '{target.case}' your code makes {count} kernel launches.")
+        made = f"only {counted(len(launches), 'kernel')}" if launches else "no kernel"
+        raise WarpbookError(f"in the case '{target.case}' your code launches {made}.")
     launch = launches[target.launch]
     who = f"thread {_position(target.thread)} of block {_position(target.block)}"
     shape = (

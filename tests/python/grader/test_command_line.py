@@ -24,6 +24,7 @@ def test_list_json_names_each_students_file(student, catalogue):
     ("arguments", "cause"),
     [
         (["check", "vektor_add"], "Did you mean vector_add?"),
+        (["check", "02_indexing"], "is a chapter.\nName one of vector_add, "),
         (["grade", "--solutions", "--submission", "."], "cannot be used together"),
         (["grade", "--submission", "nowhere.zip"], "nowhere.zip"),
         (["grade", "--json", "exercises"], "is a folder"),
