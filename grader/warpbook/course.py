@@ -12,12 +12,9 @@ from pathlib import Path
 from warpbook import __version__
 from warpbook.catalogue import Catalogue
 from warpbook.errors import WarpbookError
-from warpbook.manifest import SCORED_STAGES, Exercise, ManifestError, Table
+from warpbook.manifest import LEAST_THRESHOLD, SCORED_STAGES, Exercise, ManifestError, Table
 from warpbook.overlay import BOOK_FOLDERS, overlaid
 from warpbook.workspace import Workspace
-
-# Below this, the baseline itself could pass.
-_LEAST_THRESHOLD = 1.2
 
 
 @dataclass(frozen=True)
@@ -171,7 +168,7 @@ def _adjustment(table: Table) -> Adjustment:
     return Adjustment(
         {stage: weights.number(stage) for stage in weights.values},
         table.number("points") if "points" in table else None,
-        table.number("threshold", _LEAST_THRESHOLD) if "threshold" in table else None,
+        table.number("threshold", LEAST_THRESHOLD) if "threshold" in table else None,
     )
 
 

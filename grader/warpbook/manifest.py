@@ -20,6 +20,7 @@ else:
 
 FORMAT = 1
 DEFAULT_ARCH = 75
+LEAST_THRESHOLD = 1.2  # Below this, the baseline itself could pass.
 SCORED_STAGES = ("correct", "safe", "technique", "fast")
 LIBRARIES = ("cublas", "cufft")
 LIMITS = ("memory", "bus", "arithmetic")

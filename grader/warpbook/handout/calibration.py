@@ -8,11 +8,10 @@ from dataclasses import dataclass
 from warpbook.errors import WarpbookError
 from warpbook.grading import Request, grade_answer
 from warpbook.grading.results import Speed
-from warpbook.manifest import Exercise
+from warpbook.manifest import LEAST_THRESHOLD, Exercise
 from warpbook.session import Session
 from warpbook.verification.variants import Variant, variants_of
 
-_LEAST_THRESHOLD = 1.2
 _LEAST_GAIN = 1.5
 _MARGIN = 1.1  # Between a threshold and the answers on either side of it.
 
@@ -30,7 +29,7 @@ class Calibration:
 
 def propose(slowest_right: float, fastest_slow: float) -> float | None:
     """About the square root of the gain, but above every slow mistake. None if nothing fits."""
-    least = max(_LEAST_THRESHOLD, math.ceil(fastest_slow * _MARGIN * 10) / 10)
+    least = max(LEAST_THRESHOLD, math.ceil(fastest_slow * _MARGIN * 10) / 10)
     threshold = max(round(math.sqrt(slowest_right), 1), least)
     fits = slowest_right >= _LEAST_GAIN and threshold * _MARGIN <= slowest_right
     return threshold if fits else None

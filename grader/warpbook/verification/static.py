@@ -5,7 +5,7 @@ from __future__ import annotations
 import re
 from collections.abc import Iterator
 
-from warpbook.manifest import Exercise
+from warpbook.manifest import LEAST_THRESHOLD, Exercise
 from warpbook.sources import read_text, without_comments
 
 CHECKS_HEADING = "What the checks look for"
@@ -77,8 +77,8 @@ def static_problems(exercise: Exercise) -> Iterator[str]:
         return
     if len(exercise.hints) != _HINTS:
         yield f"the manifest has {len(exercise.hints)} hints, not {_HINTS}"
-    if exercise.speed and exercise.speed.threshold < 1.2:
-        yield "a threshold below 1.2 could let the baseline pass"
+    if exercise.speed and exercise.speed.threshold < LEAST_THRESHOLD:
+        yield f"a threshold below {LEAST_THRESHOLD} could let the baseline pass"
     if read_text(shipped) != read_text(exercise.stub):
         yield f"{shipped} differs from {exercise.stub}"
     yield from _signature_problems(exercise)

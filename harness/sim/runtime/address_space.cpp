@@ -4,7 +4,6 @@
 #include <unistd.h>
 
 #include <algorithm>
-#include <numeric>
 
 namespace warpbook::sim::runtime {
 namespace {
@@ -37,10 +36,6 @@ AddressSpace::~AddressSpace() { munmap(reinterpret_cast<void*>(begin_), end_ - b
 int AddressSpace::pool(MemoryKind kind, int device) {
   if (kind == MemoryKind::kPinned) return 2 * kMaxDevices;
   return kind == MemoryKind::kHeap ? kMaxDevices + device : device;
-}
-
-std::uint64_t AddressSpace::total_used() const {
-  return std::accumulate(used_.begin(), used_.end(), std::uint64_t{0});
 }
 
 // Goes round the range, so a freed address comes back only after all the others. 0 if it is full.

@@ -32,7 +32,6 @@ class AddressSpace {
 
   // Bytes in use where memory of this kind comes from: the device, its heap, or the host.
   std::uint64_t used(MemoryKind kind, int device) const { return used_[pool(kind, device)]; }
-  std::uint64_t total_used() const;
 
  private:
   static int pool(MemoryKind kind, int device);
