@@ -14,7 +14,14 @@ from warpbook.compiler import CompileFailure, Source
 from warpbook.course import Assignment, Course
 from warpbook.edition import EDITION_FILE, Edition
 from warpbook.errors import WarpbookError
-from warpbook.handout.files import TEMPLATES, Files, files_below, place_of, public_files
+from warpbook.handout.files import (
+    TEMPLATES,
+    Files,
+    files_below,
+    place_of,
+    public_files,
+    without_dead_links,
+)
 from warpbook.manifest import FORMAT, Exercise, read_exercise
 from warpbook.session import Session
 from warpbook.sources import read_text
@@ -27,9 +34,10 @@ _NOT_SHIPPED = (
     "handout/templates",
     *(f"commands/{name}.py" for name in ("calibrate", "export", "init", "new", "verify")),
 )
-# The students' guide, and what it offers to those without Linux.
+# The pages that students are sent to, and what their guide offers to those without Linux.
 _GUIDES = (
     "docs/students.md",
+    "docs/simulator.md",
     "docs/colab.ipynb",
     ".devcontainer/Dockerfile",
     ".devcontainer/devcontainer.json",
@@ -127,11 +135,12 @@ def student_edition(handout: Handout, session: Session, *, open_baselines: bool 
             baseline = _compiled_baseline(session, exercise)
         files |= {f"grader/checks/{place_of(exercise)}/{n}": made for n, made in baseline.items()}
     files |= {name: (handout.stock.book / name).read_bytes() for name in _GUIDES}
-    return files | {
+    files |= {
         "README.md": handout.render("edition.md"),
         ".gitignore": (TEMPLATES / "gitignore").read_bytes(),
         ".github/workflows/warpbook.yml": (TEMPLATES / "workflow.yml").read_bytes(),
     }
+    return without_dead_links(files)
 
 
 def autograder(handout: Handout, *, minutes: int, unconfined: bool) -> Files:

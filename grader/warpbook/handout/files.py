@@ -3,6 +3,8 @@
 from __future__ import annotations
 
 import io
+import posixpath
+import re
 import stat
 import zipfile
 from pathlib import Path
@@ -16,6 +18,11 @@ TEMPLATES = Path(__file__).with_name("templates")
 # By name, so that an instructor's drafts and notes in an exercise's folder stay private.
 _PUBLIC = ("README.md", "exercise.toml", "driver.cpp", "example.cpp", "*.h", "*.cuh", "*.c")
 _PICTURES = ("*.png", "*.svg", "*.jpg")
+_CODE_OR_LINK = re.compile(
+    rb"^```.*?^```|^    [^\n]*|`[^`\n]*`"
+    rb"|\[(?P<text>[^\[\]]+)\]\((?P<page>[\w./-]+\.md)(?:#[\w-]*)?\)",
+    re.MULTILINE | re.DOTALL,
+)
 
 
 def files_below(folder: Path, prefix: str, *, without: tuple[str, ...] = ()) -> Files:
@@ -41,6 +48,21 @@ def public_files(exercise: Exercise) -> Files:
     if (introduction := exercise.folder.parent / "README.md").is_file():
         files[f"exercises/{exercise.chapter}/README.md"] = introduction.read_bytes()
     return files
+
+
+def without_dead_links(files: Files) -> Files:
+    """A link to a page that was left out becomes plain text."""
+
+    def mended(name: str) -> bytes:
+        def kept(found: re.Match[bytes]) -> bytes:
+            if not found["page"]:
+                return found[0]
+            page = posixpath.join(posixpath.dirname(name), found["page"].decode())
+            return found[0] if posixpath.normpath(page) in files else found["text"]
+
+        return _CODE_OR_LINK.sub(kept, files[name])
+
+    return files | {name: mended(name) for name in files if name.endswith(".md")}
 
 
 def _mode(content: bytes) -> int:

@@ -11,7 +11,7 @@ from warpbook.cache import key_of
 from warpbook.catalogue import Catalogue
 from warpbook.errors import WarpbookError
 from warpbook.files import locked, write_atomically
-from warpbook.handout.files import TEMPLATES, Files, public_files
+from warpbook.handout.files import TEMPLATES, Files, public_files, without_dead_links
 from warpbook.workspace import WORKBOOK_FILE
 
 FORMAT = 1
@@ -32,10 +32,11 @@ def workbook_files(book: Path, catalogue: Catalogue) -> Files:
         "README.md": (TEMPLATES / "workbook.md").read_bytes(),
         ".gitignore": (TEMPLATES / "gitignore").read_bytes(),
         "docs/students.md": guide.replace(b"./warpbook", b"warpbook"),
+        "docs/simulator.md": (book / "docs" / "simulator.md").read_bytes(),
     }
     for exercise in catalogue:
         files |= public_files(exercise)
-    return files
+    return without_dead_links(files)
 
 
 def _digest(content: bytes) -> str:

@@ -9,6 +9,7 @@ from handouts import ANSWER, COURSE, FOLDER, LAUNCHER, ROOT, export, run, succee
 from warpbook.catalogue import Catalogue
 from warpbook.course import Course
 from warpbook.handout.editions import Handout, manifest_text, student_edition
+from warpbook.handout.files import without_dead_links
 from warpbook.manifest import Table, read_exercise
 from warpbook.verification.static import lesson_problems, static_problems, with_threshold
 from warpbook.verification.variants import variants_of
@@ -115,6 +116,23 @@ def test_an_edition_has_what_its_guide_refers_to(edition):
     links = re.findall(r"\]\((.+?)\)", (edition / "docs/students.md").read_text())
     assert links and all((edition / "docs" / link).is_file() for link in links)
     assert (edition / ".devcontainer/devcontainer.json").is_file()
+
+
+def test_an_edition_links_to_no_lesson_that_it_left_out(edition):
+    introduction = (edition / FOLDER).with_name("README.md").read_text()
+    assert re.findall(r"\]\((.+?)\)", introduction) == ["vector_add/README.md"]
+    assert "grid_stride" in introduction
+
+
+def test_code_that_looks_like_a_dead_link_is_kept():
+    code = b"`f[i](x.md)`\n\n    f[i](x.md)\n\n```\nf[i](x.md)\n```\n"
+    files = {
+        "a/b.md": code + b"[`x`](x.md#top), [y](../y.md), [z](https://z.org/z.md)",
+        "y.md": b"",
+    }
+    assert (
+        without_dead_links(files)["a/b.md"] == code + b"`x`, [y](../y.md), [z](https://z.org/z.md)"
+    )
 
 
 def test_an_edition_runs_by_itself(edition):
