@@ -42,6 +42,7 @@ def make_app(names: Sequence[str]) -> typer.Typer:
         module = importlib.import_module(f"{commands.__name__}.{name.replace('-', '_')}")
         app.command(
             name,
+            short_help=module.command.__doc__,  # Left to itself, Click cuts it to one line.
             cls=getattr(module, "COMMAND_CLASS", None),
             context_settings=getattr(module, "CONTEXT_SETTINGS", {}),
         )(module.command)

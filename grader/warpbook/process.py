@@ -70,8 +70,10 @@ class _Output:
 
 def cores() -> int:
     """How many jobs to run at once, unless the user says otherwise."""
-    wanted = os.environ.get("WARPBOOK_JOBS", "")
-    return int(wanted) if wanted.isdigit() and int(wanted) else len(os.sched_getaffinity(0))
+    wanted = os.environ.get("WARPBOOK_JOBS", "").strip() or "0"
+    if not wanted.isdecimal():
+        raise WarpbookError(f"WARPBOOK_JOBS must be a whole number, such as 4, not {wanted}.")
+    return int(wanted) or len(os.sched_getaffinity(0))
 
 
 class _Process(NamedTuple):

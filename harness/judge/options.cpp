@@ -2,6 +2,7 @@
 
 #include <fcntl.h>
 
+#include <cmath>
 #include <filesystem>
 #include <random>
 #include <sstream>
@@ -26,6 +27,15 @@ bool parse_backend(const std::string& name) {
   return name == "gpu";
 }
 
+double parse_factor(const std::string& text) {
+  std::size_t used = 0;
+  const double factor = std::stod(text, &used);
+  if (used < text.size() || !std::isfinite(factor) || factor <= 0) {
+    throw std::invalid_argument("it must be a number above 0");
+  }
+  return factor;
+}
+
 // dlopen would look for a bare file name in the system's library folders.
 std::string absolute(const std::string& path) { return std::filesystem::absolute(path); }
 
@@ -43,12 +53,12 @@ void apply(Options& to, const std::string& flag, const std::string& value) {
       {"--gpu-answer", [&] { to.gpu_answer = absolute(value); }},
       {"--sizes", [&] { to.sizes = parse_sizes(value); }},
       {"--speed-size", [&] { to.speed_size = Size::parse(value); }},
-      {"--threshold", [&] { to.threshold = std::stod(value); }},
+      {"--threshold", [&] { to.threshold = parse_factor(value); }},
       {"--seed", [&] { to.seed = std::stoull(value); }},
       {"--limit", [&] { to.limit = value; }},
       {"--bench", [&] { to.bench = nlohmann::json::parse(value); }},
       {"--jobs", [&] { to.jobs = std::max(1, std::stoi(value)); }},
-      {"--time-scale", [&] { to.time_scale = std::stod(value); }},
+      {"--time-scale", [&] { to.time_scale = parse_factor(value); }},
       {"--wrap", [&] { to.wrap.push_back(value); }},
       {"--wrap-card", [&] { to.wrap_card.push_back(value); }},
       {"--interactive", [&] { to.interactive = true; }},

@@ -81,6 +81,8 @@ def command(
 
     if (assignment and not course) or (column and not gradebook):
         raise WarpbookError("--assignment goes with --course, and --column with --gradebook.")
+    if slurm_option and executor is not Executor.slurm:
+        raise WarpbookError("--slurm-option goes with --executor slurm.")
     store = Store(out.resolve())
     filled = store.root / f"upload{gradebook.suffix}" if gradebook else None
     if source.resolve().is_relative_to(store.root) and source.is_dir():

@@ -32,6 +32,7 @@ def test_list_json_names_each_students_file(student, catalogue):
         (["grade", "--backend", "cpu"], "cpu"),
         (["debug", "--thread", "one"], "--thread takes"),
         (["solution", "vector_add"], "--force"),
+        (["grade-class", "in", "--out", "out", "--slurm-option", "time=5"], "--executor slurm"),
         (["chek"], "chek"),
     ],
 )
@@ -39,6 +40,12 @@ def test_wrong_use_names_the_cause(student, arguments, cause):
     done = student.run(*arguments)
     assert done.returncode == 2
     assert cause in done.stderr and "Traceback" not in done.stderr
+
+
+@pytest.mark.parametrize("jobs", ["-1", "2.5", "all", "²"])
+def test_a_bad_number_of_jobs_is_named(student, jobs):
+    done = student.run("check", "vector_add", WARPBOOK_JOBS=jobs)
+    assert done.returncode == 2 and "WARPBOOK_JOBS must be a whole number" in done.stderr
 
 
 def test_a_missing_toolkit_is_a_short_message(student, tmp_path):
@@ -119,6 +126,7 @@ def test_help_lists_every_command_without_importing_the_grader():
     )
     assert all(f"  {name} " in done.stdout for name in command_names())
     assert "warpbook.grading" not in done.stderr
+    assert "..." not in done.stdout.partition("Commands:")[2]
 
 
 @pytest.mark.parametrize(("platform", "advice"), [("win32", "WSL 2"), ("darwin", "dev container")])

@@ -3,6 +3,7 @@
 import json
 import os
 import re
+import subprocess
 import zipfile
 from dataclasses import replace
 from xml.etree import ElementTree
@@ -117,6 +118,14 @@ def test_a_bad_time_scale_fails_no_answer(session, exercise, monkeypatch, scale)
     monkeypatch.setenv("WARPBOOK_TIME_SCALE", scale)
     result = grade(session, exercise, RIGHT)
     assert result.status == "error" and "WARPBOOK_TIME_SCALE" in result.reason
+
+
+@pytest.mark.parametrize("flag", ["--time-scale=0", "--time-scale=0,5", "--threshold=nan"])
+def test_the_judge_itself_refuses_a_bad_factor(session, exercise, flag):
+    grade(session, exercise, RIGHT, only_case="n = 1")
+    judge = session.build.exercise_folder(exercise.id) / "judge"
+    done = subprocess.run([judge, flag], capture_output=True, text=True)
+    assert done.returncode and f"{flag}: it must be a number above 0" in done.stderr
 
 
 def test_part_of_the_checks_is_never_a_pass(session, exercise):
