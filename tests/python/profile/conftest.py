@@ -15,9 +15,9 @@ def profile(tmp_path_factory):
 
     def run(*arguments):
         return subprocess.run(
-            [sys.executable, "-m", "warpbook", "profile", "--backend", "sim", *arguments],
+            [sys.executable, ROOT / "warpbook", "profile", "--backend", "sim", *arguments],
             cwd=work,
-            env={**os.environ, "PYTHONPATH": str(ROOT / "grader"), "WARPBOOK_WORK_DIR": str(work)},
+            env={**os.environ, "WARPBOOK_WORK_DIR": str(work)},
             capture_output=True,
             text=True,
             check=False,
