@@ -78,23 +78,34 @@ std::optional<double> limit_if_wanted(Runner& card, const Case& chosen, const At
   return std::nullopt;
 }
 
+json lap_of(const Reply& reply) {
+  return {{"seconds", reply.lap.seconds},
+          {"waited", reply.lap.waited},
+          {"judged", reply.judged_seconds}};
+}
+
 void judge_measured(const Case& chosen, Plan plan) {
-  Timings baseline, answer;
+  std::vector<Sample> baseline, answer;
   for (;;) {
     ++plan.repeat;
     const Attempt result = attempt(chosen, plan);
     if (result.failed()) return report(result, chosen, "correct");
-    baseline.add(result.baseline.lap, result.baseline.judged_seconds);
-    answer.add(result.answer.lap, result.answer.judged_seconds);
-    const SpeedVerdict verdict = judge_speed(baseline, answer, options().threshold);
+    // Only logs keep these: a wrong verdict is too rare to be met again on purpose.
+    emit({{"event", "laps"},
+          {"baseline", lap_of(result.baseline)},
+          {"answer", lap_of(result.answer)}});
+    baseline.push_back({result.baseline.lap, result.baseline.judged_seconds});
+    answer.push_back({result.answer.lap, result.answer.judged_seconds});
+    const auto [verdict, baseline_seconds, answer_seconds] =
+        judge_speed(baseline, answer, options().threshold);
     if (verdict == SpeedVerdict::kNeedMoreSamples) continue;
     if (verdict == SpeedVerdict::kTooNoisy) {
       throw Fault("the timings vary too much to decide; is the card or the host busy?");
     }
     Speed speed{.basis = "measured",
-                .answer_seconds = answer.quantile(0.5),
-                .baseline_seconds = baseline.quantile(0.5),
-                .samples = answer.count(),
+                .answer_seconds = answer_seconds,
+                .baseline_seconds = baseline_seconds,
+                .samples = answer.size(),
                 .fast_enough = verdict == SpeedVerdict::kFastEnough};
     if (speed.fast_enough)
       speed.limit_seconds = limit_if_wanted(*plan.baseline.card, chosen, result);

@@ -20,6 +20,56 @@ double quantile_of(std::vector<double> values, double fraction) {
   return values[std::lround(fraction * static_cast<double>(values.size() - 1))];
 }
 
+// The shortest call that the judge's time can stand for, if the judge was prompt.
+double least_plausible(const Sample& sample) { return 0.9 * sample.judged - kMessageSeconds; }
+
+bool clocks_agree(const std::vector<Sample>& samples) {
+  const auto agrees = [](const Sample& one) {
+    return one.reported.seconds >= least_plausible(one);
+  };
+  const auto is_possible = [](const Sample& one) { return one.reported.seconds > 0; };
+  // A busy host delays the judge now and then, so one sample that agrees is enough.
+  return std::ranges::any_of(samples, agrees) && std::ranges::all_of(samples, is_possible);
+}
+
+bool judge_was_always_late(const std::vector<Sample>& samples) {
+  return std::ranges::all_of(samples, [](const Sample& one) {
+    return one.judged - one.reported.seconds > kMessageSeconds;
+  });
+}
+
+// The times of one runner's calls, cleared of waits for a core as far as that is safe.
+class Timings {
+ public:
+  Timings(const std::vector<Sample>& samples, bool believes_runner) {
+    std::vector<Lap> laps;
+    laps.reserve(samples.size());
+    for (const Sample& one : samples) {
+      laps.push_back(believes_runner ? one.reported : Lap{one.judged});
+    }
+    const double fastest = std::ranges::min(laps, {}, &Lap::seconds).seconds;
+    for (const Lap& lap : laps) {
+      // The card may have worked during a wait. Only a faster lap proves that it cost time.
+      seconds_.push_back(std::max(fastest, lap.seconds - lap.waited));
+      longest_without_wait_ = std::max(longest_without_wait_, lap.seconds - lap.waited);
+    }
+  }
+
+  std::size_t count() const { return seconds_.size(); }
+  // 0 is the fastest, 0.5 the median, 1 the slowest.
+  double quantile(double fraction) const { return quantile_of(seconds_, fraction); }
+  // The median, or less if every lap waited: then even the fastest may have been late.
+  double without_waits() const { return std::min(quantile(0.5), longest_without_wait_); }
+
+ private:
+  std::vector<double> seconds_;
+  double longest_without_wait_ = 0;
+};
+
+SpeedVerdict undecided(std::size_t count) {
+  return count < kMostSamples ? SpeedVerdict::kNeedMoreSamples : SpeedVerdict::kTooNoisy;
+}
+
 SpeedVerdict judge_by_spread(const Timings& baseline, const Timings& answer, double threshold) {
   if (answer.count() < kFewestSamples) return SpeedVerdict::kNeedMoreSamples;
   const bool few = answer.count() < kFewestForQuartiles;
@@ -28,15 +78,10 @@ SpeedVerdict judge_by_spread(const Timings& baseline, const Timings& answer, dou
   const double lowest = baseline.quantile(tail) / answer.quantile(1 - tail);
   const double highest = baseline.quantile(1 - tail) / answer.quantile(tail);
   if (lowest >= threshold * margin) return SpeedVerdict::kFastEnough;
-  // An honest runner on a busy host looks like a lying one at first. The baseline's runner is
-  // honest for sure, so it shows which this is.
-  if (!answer.clocks_agree()) {
-    if (answer.count() < kMostSamples) return SpeedVerdict::kNeedMoreSamples;
-    if (baseline.least_delay() > kMessageSeconds) return SpeedVerdict::kTooNoisy;
-  }
   if (highest < threshold / margin) return SpeedVerdict::kTooSlow;
-  if (answer.count() < kMostSamples) return SpeedVerdict::kNeedMoreSamples;
-  if (highest / lowest > kWidestSpread) return SpeedVerdict::kTooNoisy;
+  if (answer.count() < kMostSamples || highest / lowest > kWidestSpread) {
+    return undecided(answer.count());
+  }
   const double median = baseline.quantile(0.5) / answer.quantile(0.5);
   return median >= threshold ? SpeedVerdict::kFastEnough : SpeedVerdict::kTooSlow;
 }
@@ -45,7 +90,7 @@ SpeedVerdict judge_by_spread(const Timings& baseline, const Timings& answer, dou
 // spread shows.
 bool could_be_due_to_waits(SpeedVerdict verdict, const Timings& baseline, const Timings& answer,
                            double threshold) {
-  // The answer's runner could make its waits up, so they never help it to pass.
+  // The answer's runner could make its waits up, so they never take it past its fastest lap.
   if (verdict == SpeedVerdict::kFastEnough) {
     return baseline.without_waits() / answer.quantile(0.5) < threshold;
   }
@@ -58,44 +103,28 @@ bool could_be_due_to_waits(SpeedVerdict verdict, const Timings& baseline, const 
 
 }  // namespace
 
-void Timings::add(Lap reported, double judged) {
-  reported_.push_back(reported.seconds);
-  judged_.push_back(judged);
-  longest_without_wait_ = std::max(longest_without_wait_, reported.seconds - reported.waited);
-}
-
-bool Timings::clocks_agree() const {
-  // A busy host delays the judge now and then, so one sample that agrees is enough.
-  bool agrees = false;
-  bool possible = true;
-  for (std::size_t i = 0; i < count(); ++i) {
-    agrees = agrees || judged_[i] - reported_[i] <= kMessageSeconds + judged_[i] / 10;
-    possible = possible && reported_[i] > 0;
-  }
-  return agrees && possible;
-}
-
-double Timings::least_delay() const {
-  double least = HUGE_VAL;
-  for (std::size_t i = 0; i < count(); ++i) least = std::min(least, judged_[i] - reported_[i]);
-  return least;
-}
-
-double Timings::quantile(double fraction) const {
-  return quantile_of(clocks_agree() ? reported_ : judged_, fraction);
-}
-
-double Timings::without_waits() const {
-  // A wait may overlap the card's work, so the call takes at least what is left of any one lap.
-  return clocks_agree() ? std::min(quantile(0.5), longest_without_wait_) : quantile(0.5);
-}
-
 double median(std::vector<double> seconds) { return quantile_of(std::move(seconds), 0.5); }
 
-SpeedVerdict judge_speed(const Timings& baseline, const Timings& answer, double threshold) {
-  const SpeedVerdict verdict = judge_by_spread(baseline, answer, threshold);
-  if (!could_be_due_to_waits(verdict, baseline, answer, threshold)) return verdict;
-  return answer.count() < kMostSamples ? SpeedVerdict::kNeedMoreSamples : SpeedVerdict::kTooNoisy;
+SpeedRuling judge_speed(const std::vector<Sample>& baseline, const std::vector<Sample>& answer,
+                        double threshold) {
+  // The baseline's runner holds none of the answer's code, so it is honest for sure.
+  const Timings of_baseline(baseline, /*believes_runner=*/true);
+  const bool believes_answer = clocks_agree(answer);
+  const Timings of_answer(answer, believes_answer);
+  const SpeedVerdict verdict = judge_by_spread(of_baseline, of_answer, threshold);
+
+  bool is_in_doubt = could_be_due_to_waits(verdict, of_baseline, of_answer, threshold);
+  if (verdict == SpeedVerdict::kFastEnough) {
+    // Or a runner could tell the truth once and lie from then on.
+    is_in_doubt |= std::ranges::none_of(answer, [&](const Sample& one) {
+      return threshold * least_plausible(one) <= of_baseline.without_waits();
+    });
+  } else if (!believes_answer) {
+    // An honest runner on a busy host looks like a lying one. The baseline's shows which this is.
+    is_in_doubt |= answer.size() < kMostSamples || judge_was_always_late(baseline);
+  }
+  return {is_in_doubt ? undecided(answer.size()) : verdict, of_baseline.without_waits(),
+          of_answer.quantile(0.5)};
 }
 
 }  // namespace warpbook

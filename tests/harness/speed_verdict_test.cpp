@@ -7,17 +7,23 @@
 namespace warpbook {
 namespace {
 
+using Samples = std::vector<Sample>;
+
+SpeedVerdict verdict_on(const Samples& baseline, const Samples& answer, double threshold) {
+  return judge_speed(baseline, answer, threshold).verdict;
+}
+
 // `count` samples that go round `seconds`, on which both clocks agree.
-Timings timings(std::size_t count, const std::vector<double>& seconds) {
-  Timings all;
+Samples timings(std::size_t count, const std::vector<double>& seconds) {
+  Samples all;
   for (std::size_t i = 0; i < count; ++i) {
-    all.add({seconds[i % seconds.size()]}, seconds[i % seconds.size()] + 50e-6);
+    all.push_back({{seconds[i % seconds.size()]}, seconds[i % seconds.size()] + 50e-6});
   }
   return all;
 }
 
 SpeedVerdict verdict(std::size_t count, const std::vector<double>& answer, double threshold) {
-  return judge_speed(timings(count, {1.0}), timings(count, answer), threshold);
+  return verdict_on(timings(count, {1.0}), timings(count, answer), threshold);
 }
 
 TEST(SpeedVerdict, ClearCasesNeedThreeSamples) {
@@ -43,34 +49,28 @@ TEST(SpeedVerdict, ANoisyCloseCallIsNotDecided) {
 }
 
 // Samples of `seconds`, each of which the judge sees `delay` later.
-Timings delayed(std::size_t count, double seconds, double delay) {
-  Timings all;
-  for (std::size_t i = 0; i < count; ++i) all.add({seconds}, seconds + delay);
-  return all;
+Samples delayed(std::size_t count, double seconds, double delay) {
+  return Samples(count, {{seconds}, seconds + delay});
 }
 
 TEST(SpeedVerdict, ABusyHostNeverFailsAFastAnswer) {
   const auto on_busy_host = [](std::size_t count) {
-    return judge_speed(delayed(count, 1e-3, 4e-3), delayed(count, 1e-4, 4e-3), 2);
+    return verdict_on(delayed(count, 1e-3, 4e-3), delayed(count, 1e-4, 4e-3), 2);
   };
   EXPECT_EQ(on_busy_host(3), SpeedVerdict::kNeedMoreSamples);
   EXPECT_EQ(on_busy_host(kMostSamples), SpeedVerdict::kTooNoisy);
 }
 
 TEST(SpeedVerdict, ARunnerThatAloneIsAlwaysBehindIsTooSlow) {
-  EXPECT_EQ(judge_speed(delayed(kMostSamples, 1e-3, 5e-5), delayed(kMostSamples, 1e-6, 1e-3), 2),
+  EXPECT_EQ(verdict_on(delayed(kMostSamples, 1e-3, 5e-5), delayed(kMostSamples, 1e-6, 1e-3), 2),
             SpeedVerdict::kTooSlow);
 }
 
-Timings laps(std::size_t count, Lap lap) {
-  Timings all;
-  for (std::size_t i = 0; i < count; ++i) all.add(lap, lap.seconds + 50e-6);
-  return all;
-}
+Samples laps(std::size_t count, Lap lap) { return Samples(count, {lap, lap.seconds + 50e-6}); }
 
 TEST(SpeedVerdict, ABaselineThatKeepsWaitingForACoreLetsNoSlowAnswerPass) {
   const auto after = [](std::size_t count) {
-    return judge_speed(laps(count, {5.08e-3, 3e-3}), laps(count, {3.11e-3}), 1.25);
+    return verdict_on(laps(count, {5.08e-3, 3e-3}), laps(count, {3.11e-3}), 1.25);
   };
   EXPECT_EQ(after(3), SpeedVerdict::kNeedMoreSamples);
   EXPECT_EQ(after(kMostSamples), SpeedVerdict::kTooNoisy);
@@ -78,40 +78,42 @@ TEST(SpeedVerdict, ABaselineThatKeepsWaitingForACoreLetsNoSlowAnswerPass) {
 
 TEST(SpeedVerdict, AnAnswerThatKeepsWaitingForACoreNeitherFailsNorPasses) {
   const auto after = [](std::size_t count) {
-    return judge_speed(laps(count, {3.11e-3}), laps(count, {4.5e-3, 4e-3}), 1.25);
+    return verdict_on(laps(count, {3.11e-3}), laps(count, {4.5e-3, 4e-3}), 1.25);
   };
   EXPECT_EQ(after(3), SpeedVerdict::kNeedMoreSamples);
   EXPECT_EQ(after(kMostSamples), SpeedVerdict::kTooNoisy);
 }
 
 TEST(SpeedVerdict, WaitsThatCannotChangeTheVerdictDoNotDelayIt) {
-  const Timings baseline = laps(3, {18e-3, 11e-3});
-  EXPECT_EQ(judge_speed(baseline, laps(3, {2e-3}), 1.25), SpeedVerdict::kFastEnough);
-  EXPECT_EQ(judge_speed(baseline, laps(3, {50e-3, 30e-3}), 1.25), SpeedVerdict::kTooSlow);
+  const Samples baseline = laps(3, {18e-3, 11e-3});
+  EXPECT_EQ(verdict_on(baseline, laps(3, {2e-3}), 1.25), SpeedVerdict::kFastEnough);
+  EXPECT_EQ(verdict_on(baseline, laps(3, {50e-3, 30e-3}), 1.25), SpeedVerdict::kTooSlow);
 }
 
 TEST(SpeedVerdict, AnAnswerThatIsAsSlowWithoutTheWaitsFailsInTheEnd) {
   const auto after = [](std::size_t count) {
-    return judge_speed(laps(count, {18e-3, 11e-3}), laps(count, {19e-3, 12e-3}), 1.25);
+    return verdict_on(laps(count, {18e-3, 11e-3}), laps(count, {19e-3, 12e-3}), 1.25);
   };
   EXPECT_EQ(after(3), SpeedVerdict::kNeedMoreSamples);
   EXPECT_EQ(after(kMostSamples), SpeedVerdict::kTooSlow);
 }
 
-// Each call loses its core with the given chance, at a random moment and for a time slice.
+// A call may lose its core for a time slice, at a random moment, and the judge may hear of it late.
 SpeedVerdict verdict_on_shared_cores(std::mt19937& random, double answer_seconds) {
   std::uniform_real_distribution<double> uniform;
-  const auto add_lap = [&](Timings& timings, double seconds, double chance) {
+  const double judge_chance = 0.6 * uniform(random);
+  const auto add_lap = [&](Samples& timings, double seconds, double chance) {
     const double wait = uniform(random) < chance ? 4e-3 : 0;
     const double whole = std::max(seconds, uniform(random) * seconds + wait);
-    timings.add({whole, wait}, whole + 50e-6);
+    const double judge_delay = uniform(random) < judge_chance ? 4e-3 : 50e-6;
+    timings.push_back({{whole, wait}, whole + judge_delay});
   };
   const double baseline_chance = uniform(random), answer_chance = uniform(random);
-  Timings baseline, answer;
+  Samples baseline, answer;
   for (;;) {
     add_lap(baseline, 3e-3, baseline_chance);
     add_lap(answer, answer_seconds, answer_chance);
-    const SpeedVerdict verdict = judge_speed(baseline, answer, 1.25);
+    const SpeedVerdict verdict = verdict_on(baseline, answer, 1.25);
     if (verdict != SpeedVerdict::kNeedMoreSamples) return verdict;
   }
 }
@@ -124,16 +126,48 @@ TEST(SpeedVerdict, SharedCoresNeverTurnAVerdictRound) {
   }
 }
 
-TEST(Timings, TheJudgesClockOverrulesARunnerThatIsAlwaysBehind) {
-  Timings forged;
-  for (int i = 0; i < 3; ++i) forged.add({1e-6}, 0.01);
-  EXPECT_EQ(forged.quantile(0.5), 0.01);
+// The late laps of the next three tests are from an H100 whose host was busy.
+TEST(SpeedVerdict, AJudgeThatHearsTheBaselineLateLetsNoSlowAnswerPass) {
+  const Samples baseline = {{{3.00e-3}, 5.8e-3}, {{3.00e-3}, 7.8e-3}, {{3.01e-3}, 9.2e-3}};
+  const SpeedRuling ruling = judge_speed(baseline, laps(3, {3e-3}), 1.25);
+  EXPECT_EQ(ruling.verdict, SpeedVerdict::kTooSlow);
+  EXPECT_EQ(ruling.baseline_seconds, 3e-3);
 }
 
-TEST(Timings, AJudgeThatIsSometimesLateDoesNot) {
-  Timings honest;
-  for (const double judged : {0.01, 1.5e-4, 0.02}) honest.add({1e-4}, judged);
-  EXPECT_EQ(honest.quantile(0.5), 1e-4);
+TEST(SpeedVerdict, WaitsDoNotRaiseTheSpeedup) {
+  const Samples baseline = {
+      {{8.55e-3, 3.5e-3}, 8.6e-3}, {{9.08e-3, 4e-3}, 9.2e-3}, {{9.11e-3, 4e-3}, 9.2e-3}};
+  const SpeedRuling ruling = judge_speed(baseline, laps(3, {2.33e-3}), 1.25);
+  EXPECT_EQ(ruling.verdict, SpeedVerdict::kFastEnough);
+  EXPECT_NEAR(ruling.baseline_seconds / ruling.answer_seconds, 2.19, 0.01);
+}
+
+TEST(SpeedVerdict, OneLapWithoutAWaitShowsWhatTheOthersLost) {
+  const Samples baseline = {
+      {{5.03e-3}, 5.1e-3}, {{9.27e-3, 4e-3}, 9.3e-3}, {{9.17e-3, 4e-3}, 9.2e-3}};
+  const Samples answer = {{{5.26e-3}, 5.3e-3}, {{9.16e-3, 4e-3}, 9.2e-3}, {{5.08e-3}, 5.2e-3}};
+  EXPECT_EQ(verdict_on(baseline, answer, 1.25), SpeedVerdict::kTooSlow);
+}
+
+TEST(SpeedVerdict, TheJudgesClockOverrulesARunnerThatIsAlwaysBehind) {
+  EXPECT_EQ(judge_speed(laps(3, {1}), Samples(3, {{1e-6}, 0.01}), 2).answer_seconds, 0.01);
+}
+
+TEST(SpeedVerdict, AJudgeThatIsSometimesLateDoesNot) {
+  const Samples honest = {{{1e-4}, 0.01}, {{1e-4}, 1.5e-4}, {{1e-4}, 0.02}};
+  const SpeedRuling ruling = judge_speed(laps(3, {1e-3}), honest, 2);
+  EXPECT_EQ(ruling.verdict, SpeedVerdict::kFastEnough);
+  EXPECT_EQ(ruling.answer_seconds, 1e-4);
+}
+
+TEST(SpeedVerdict, ARunnerThatIsHonestOnlyOnceDoesNotPass) {
+  for (const Lap honest : {Lap{0.01}, Lap{0.01, 0.01}}) {
+    Samples forged = {{honest, 0.01}};
+    while (forged.size() < kMostSamples) {
+      forged.push_back({{1e-6}, 0.01});
+      ASSERT_NE(verdict_on(laps(forged.size(), {0.01}), forged, 1.25), SpeedVerdict::kFastEnough);
+    }
+  }
 }
 
 }  // namespace
