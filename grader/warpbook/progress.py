@@ -7,6 +7,7 @@ import time
 from collections.abc import Iterator
 from contextlib import contextmanager
 from dataclasses import asdict, dataclass, field, fields
+from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
 from warpbook.cache import key_of
@@ -57,7 +58,7 @@ class Progress:
             return "edited" if exercise.answer.exists() else "not-started"
         entry = self.exercises.get(exercise.id, Entry())
         if entry.status and entry.digest == digest_of(text):
-            same = entry.headers_digest in ("", _headers_digest(exercise))
+            same = entry.headers_digest in ("", headers_digest_of(text, exercise.answer))
             return entry.status if same else "edited"
         return "not-started" if is_untouched(exercise, text) else "edited"
 
@@ -73,11 +74,8 @@ def digest_of(text: str) -> str:
     return key_of([text])
 
 
-def _headers_digest(exercise: Exercise) -> str:
-    try:
-        headers = local_headers(read_text(exercise.answer), exercise.answer.parent, ())
-    except (WarpbookError, OSError):
-        return ""
+def headers_digest_of(text: str, path: Path) -> str:
+    headers = local_headers(text, path.parent, ())
     return key_of(decode(content) for content in headers.contents)
 
 
@@ -127,7 +125,7 @@ def record(workspace: Workspace, exercise: Exercise, result: ExerciseResult) -> 
         if result.status == "error" and entry.digest == result.digest:
             return
         entry.status, entry.digest, entry.seed = result.status, result.digest, result.seed
-        entry.headers_digest = _headers_digest(exercise)
+        entry.headers_digest = result.headers_digest
         first = result.findings[0] if result.findings else None
         entry.finding_kind = first.kind if first else ""
         entry.finding_message = first.message if first else ""

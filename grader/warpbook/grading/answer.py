@@ -30,7 +30,7 @@ from warpbook.grading.results import ExerciseResult, Finding, StageResult, Stage
 from warpbook.grading.scoring import decide
 from warpbook.grading.transcript import SeenEnough, Transcript
 from warpbook.manifest import Exercise
-from warpbook.progress import digest_of, is_untouched
+from warpbook.progress import digest_of, headers_digest_of, is_untouched
 from warpbook.session import Session
 from warpbook.sources import UnreadableSource
 
@@ -60,7 +60,8 @@ def grade_answer(
     try:
         source = answer if isinstance(answer, Source) else Source.read(answer)
         source = replace(source, within=request.within)
-        result = replace(result, digest=digest_of(source.text))
+        headers_digest = headers_digest_of(source.text, source.path)
+        result = replace(result, digest=digest_of(source.text), headers_digest=headers_digest)
         if not request.runs_stub and is_untouched(exercise, source.text):
             return replace(result, reason="the file is still the stub")
         result = _grade(session, exercise, source, request, result)

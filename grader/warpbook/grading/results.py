@@ -69,7 +69,8 @@ class ExerciseResult:
     backend: str
     seed: int
     file: Path | None
-    digest: str = ""  # Of the text that was graded.
+    digest: str = ""  # Of the text that was graded,
+    headers_digest: str = ""  # and of what it included when the check began.
     reason: str = ""  # Why it was skipped, not started, or could not be graded.
     stages: tuple[StageResult, ...] = ()
     findings: tuple[Finding, ...] = ()

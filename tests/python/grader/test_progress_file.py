@@ -6,9 +6,9 @@ from dataclasses import replace
 import pytest
 from students import RIGHT, ROOT, wait_until
 
-from warpbook import progress
+from warpbook import progress, study
 from warpbook.errors import WarpbookError
-from warpbook.grading.results import ExerciseResult
+from warpbook.grading.results import ExerciseResult, StageResult
 
 COUNTER = """
 import sys
@@ -70,11 +70,28 @@ def test_a_pass_holds_only_for_the_headers_that_it_was_given_with(workspace, exe
     header.write_text(RIGHT)
     exercise.answer.write_text(text := '#include "kernel.cuh"\n')
     passed = ExerciseResult(exercise.id, "", "passed", 100, 100, "sim", 1, exercise.answer)
-    progress.record(workspace, exercise, replace(passed, digest=progress.digest_of(text)))
+    headers = progress.headers_digest_of(text, exercise.answer)
+    passed = replace(passed, digest=progress.digest_of(text), headers_digest=headers)
+    progress.record(workspace, exercise, passed)
     header.write_text(RIGHT, newline="\r\n")
     assert progress.load(workspace).status(exercise) == "passed"
     header.write_text(RIGHT.replace("+ b", "- b"))
     assert progress.load(workspace).status(exercise) == "edited"
+
+
+def test_a_header_saved_during_a_check_does_not_get_its_pass(session, exercise):
+    header = exercise.answer.with_name("kernel.cuh")
+    header.write_text(RIGHT)
+    exercise.answer.write_text('#include "kernel.cuh"\n')
+
+    def save_once_built(update):
+        if update == StageResult("builds", "passed"):
+            header.write_text(RIGHT.replace("+ b", "- b"))
+
+    assert study.check(session, exercise, listener=save_once_built).status == "passed"
+    assert progress.load(session.workspace).status(exercise) == "edited"
+    header.write_text(RIGHT)
+    assert progress.load(session.workspace).status(exercise) == "passed"
 
 
 @pytest.mark.parametrize("content", ["", "[]", '{"format": 1}', "\0\0", '{"format": "1"}'])
