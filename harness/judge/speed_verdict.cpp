@@ -42,13 +42,11 @@ bool judge_was_always_late(const std::vector<Sample>& samples) {
 class Timings {
  public:
   Timings(const std::vector<Sample>& samples, bool believes_runner) {
-    std::vector<Lap> laps;
-    laps.reserve(samples.size());
     for (const Sample& one : samples) {
-      laps.push_back(believes_runner ? one.reported : Lap{one.judged});
+      laps_.push_back(believes_runner ? one.reported : Lap{one.judged});
     }
-    const double fastest = std::ranges::min(laps, {}, &Lap::seconds).seconds;
-    for (const Lap& lap : laps) {
+    const double fastest = std::ranges::min(laps_, {}, &Lap::seconds).seconds;
+    for (const Lap& lap : laps_) {
       // The card may have worked during a wait. Only a faster lap proves that it cost time.
       seconds_.push_back(std::max(fastest, lap.seconds - lap.waited));
       longest_without_wait_ = std::max(longest_without_wait_, lap.seconds - lap.waited);
@@ -60,8 +58,13 @@ class Timings {
   double quantile(double fraction) const { return quantile_of(seconds_, fraction); }
   // The median, or less if every lap waited: then even the fastest may have been late.
   double without_waits() const { return std::min(quantile(0.5), longest_without_wait_); }
+  // How many laps were no longer than this, waits and all.
+  std::size_t count_within(double seconds) const {
+    return std::ranges::count_if(laps_, [&](const Lap& lap) { return lap.seconds <= seconds; });
+  }
 
  private:
+  std::vector<Lap> laps_;
   std::vector<double> seconds_;
   double longest_without_wait_ = 0;
 };
@@ -90,9 +93,10 @@ SpeedVerdict judge_by_spread(const Timings& baseline, const Timings& answer, dou
 // spread shows.
 bool could_be_due_to_waits(SpeedVerdict verdict, const Timings& baseline, const Timings& answer,
                            double threshold) {
-  // The answer's runner could make its waits up, so they never take it past its fastest lap.
   if (verdict == SpeedVerdict::kFastEnough) {
-    return baseline.without_waits() / answer.quantile(0.5) < threshold;
+    // Taking waits off can bring every lap down to a single lucky one, so several must be real.
+    return baseline.without_waits() / answer.quantile(0.5) < threshold ||
+           answer.count_within(baseline.without_waits() / threshold) < kFewestSamples;
   }
   // Taking waits off the baseline may take too much, and only many laps make up for that.
   const double baseline_seconds =

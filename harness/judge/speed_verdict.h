@@ -20,7 +20,7 @@ inline constexpr std::size_t kMostSamples = 25;
 
 struct SpeedRuling {
   SpeedVerdict verdict;
-  // The typical times. On a busy host their ratio errs on the low side.
+  // The typical times. On a busy host their ratio tends to be low.
   double baseline_seconds, answer_seconds;
 };
 

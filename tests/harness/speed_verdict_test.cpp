@@ -126,7 +126,7 @@ TEST(SpeedVerdict, SharedCoresNeverTurnAVerdictRound) {
   }
 }
 
-// The late laps of the next three tests are from an H100 whose host was busy.
+// The late laps of the next four tests are from an H100 whose host was busy.
 TEST(SpeedVerdict, AJudgeThatHearsTheBaselineLateLetsNoSlowAnswerPass) {
   const Samples baseline = {{{3.00e-3}, 5.8e-3}, {{3.00e-3}, 7.8e-3}, {{3.01e-3}, 9.2e-3}};
   const SpeedRuling ruling = judge_speed(baseline, laps(3, {3e-3}), 1.25);
@@ -147,6 +147,14 @@ TEST(SpeedVerdict, OneLapWithoutAWaitShowsWhatTheOthersLost) {
       {{5.03e-3}, 5.1e-3}, {{9.27e-3, 4e-3}, 9.3e-3}, {{9.17e-3, 4e-3}, 9.2e-3}};
   const Samples answer = {{{5.26e-3}, 5.3e-3}, {{9.16e-3, 4e-3}, 9.2e-3}, {{5.08e-3}, 5.2e-3}};
   EXPECT_EQ(verdict_on(baseline, answer, 1.25), SpeedVerdict::kTooSlow);
+}
+
+TEST(SpeedVerdict, OneLuckyLapAmongLateOnesIsNoPass) {
+  const Samples baseline = {
+      {{19.1e-3, 8.1e-3}, 19.4e-3}, {{19.3e-3, 8e-3}, 19.6e-3}, {{19.7e-3, 8e-3}, 20e-3}};
+  const Samples answer = {
+      {{20.05e-3, 12.4e-3}, 24.4e-3}, {{12.9e-3, 4e-3}, 17.2e-3}, {{8.05e-3}, 8.2e-3}};
+  EXPECT_EQ(verdict_on(baseline, answer, 1.25), SpeedVerdict::kNeedMoreSamples);
 }
 
 TEST(SpeedVerdict, TheJudgesClockOverrulesARunnerThatIsAlwaysBehind) {
