@@ -29,10 +29,10 @@ from pathlib import Path
 ROOT = Path(__file__).resolve().parents[1]
 sys.path[0] = str(ROOT / "grader")
 
-from warpbook.catalogue import Catalogue  # noqa: E402
-from warpbook.manifest import Exercise  # noqa: E402
+from warpbook.base.workspace import Workspace  # noqa: E402
+from warpbook.content.catalogue import Catalogue  # noqa: E402
+from warpbook.content.manifest import Exercise  # noqa: E402
 from warpbook.verification.variants import variants_of  # noqa: E402
-from warpbook.workspace import Workspace  # noqa: E402
 
 LAUNCHER = [sys.executable, str(ROOT / "warpbook")]
 # Half of them have a speed stage.

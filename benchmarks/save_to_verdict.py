@@ -96,8 +96,8 @@ def main() -> None:
     options = parser.parse_args()
 
     sys.path.insert(0, str(ROOT / "grader"))
-    from warpbook.build import Build
-    from warpbook.workspace import Workspace
+    from warpbook.base.workspace import Workspace
+    from warpbook.toolchain.build import Build
 
     nvcc = str(Build(Workspace.find()).toolchain().nvcc)
     failures = {"error": "A compile error", "wrong": "A wrong answer"}

@@ -22,8 +22,8 @@ from statistics import geometric_mean, median
 ROOT = Path(__file__).resolve().parent.parent
 sys.path.insert(0, str(ROOT / "grader"))
 
-from warpbook.program import build_program, read_sources  # noqa: E402
-from warpbook.session import Session  # noqa: E402
+from warpbook.grading.whole_program import build_program, read_sources  # noqa: E402
+from warpbook.toolchain.session import Session  # noqa: E402
 
 WORKLOADS = ROOT / "benchmarks" / "workloads"
 KERNELS = ("vector_add", "tree_sum", "tiled_matmul")

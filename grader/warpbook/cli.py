@@ -10,8 +10,9 @@ from collections.abc import Sequence
 
 import typer
 
-from warpbook import __version__, commands, process
-from warpbook.errors import EXIT_ERROR, EXIT_INTERRUPTED, EXIT_PASSED, Cancelled, WarpbookError
+from warpbook import __version__, commands
+from warpbook.base import process
+from warpbook.base.errors import EXIT_ERROR, EXIT_INTERRUPTED, EXIT_PASSED, Cancelled, WarpbookError
 
 DEFAULT_COMMAND = "watch"
 _WORKBOOK_COMMANDS = ("watch", "check", "hint", "reset", "submit")
@@ -50,7 +51,7 @@ def make_app(names: Sequence[str]) -> typer.Typer:
 
 
 def _require_workbook() -> None:
-    from warpbook.workspace import INSTALLED_BOOK, Workspace
+    from warpbook.base.workspace import INSTALLED_BOOK, Workspace
 
     if Workspace.find().work == INSTALLED_BOOK:
         raise WarpbookError(
@@ -77,7 +78,7 @@ def _dispatch(arguments: list[str]) -> int:
 
 
 def _complain(message: str) -> int:
-    from warpbook.console import printable
+    from warpbook.base.console import printable
 
     print(f"warpbook: {printable(message)}", file=sys.stderr)
     return EXIT_ERROR

@@ -6,9 +6,9 @@ from collections.abc import Sequence
 
 import jinja2
 
+from warpbook.base.console import printable
 from warpbook.bench import wording
 from warpbook.bench.records import Comparison
-from warpbook.console import printable
 
 
 def render(comparisons: Sequence[Comparison]) -> str:

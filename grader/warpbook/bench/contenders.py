@@ -5,13 +5,13 @@ from __future__ import annotations
 import re
 from dataclasses import replace
 
+from warpbook.base.errors import WarpbookError
 from warpbook.bench.records import Row
-from warpbook.compiler import CompileFailure, Source
-from warpbook.errors import WarpbookError
+from warpbook.content.manifest import LIBRARIES, Exercise
 from warpbook.grading import Request, grade_answer
 from warpbook.grading.programs import Programs, compile_answer
-from warpbook.manifest import LIBRARIES, Exercise
-from warpbook.session import Session
+from warpbook.toolchain.compiler import CompileFailure, Source
+from warpbook.toolchain.session import Session
 
 CONTENDERS = ("yours", "baseline", "solution", "tuned", "library")
 

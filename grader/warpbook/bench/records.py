@@ -6,7 +6,7 @@ import statistics
 from dataclasses import dataclass
 from typing import Any
 
-from warpbook.manifest import Exercise
+from warpbook.content.manifest import Exercise
 
 # In the order of a comparison's rows. "duplex" is the bus carrying both directions at once.
 ROWS = ("yours", "baseline", "solution", "tuned", "library", "duplex", "limit")

@@ -6,17 +6,17 @@ import itertools
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import replace
 
+from warpbook.base.errors import WarpbookError
 from warpbook.bench.contenders import CONTENDERS, Prepared, prepare
 from warpbook.bench.records import ROWS, Comparison, Row
-from warpbook.compiler import scratch_folder
+from warpbook.content.manifest import Exercise
 from warpbook.diagnostics import diagnose
-from warpbook.errors import WarpbookError
 from warpbook.grading.batch import build_checks, in_order
 from warpbook.grading.judge import Event, Judge, LimitExceeded
 from warpbook.grading.programs import Programs
 from warpbook.grading.request import Request
-from warpbook.manifest import Exercise
-from warpbook.session import Session
+from warpbook.toolchain.compiler import scratch_folder
+from warpbook.toolchain.session import Session
 
 
 def bench(session: Session, exercises: Sequence[Exercise], seed: int) -> Iterator[Comparison]:

@@ -5,9 +5,9 @@ from __future__ import annotations
 from rich.console import Console
 from rich.text import Text
 
+from warpbook.base.console import printable
 from warpbook.bench import wording
 from warpbook.bench.records import Comparison
-from warpbook.console import printable
 
 _LONGEST_BAR = 24
 _STYLES = {"yours": "green", "library": "magenta", "limit": "dim", "duplex": "dim"}

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from dataclasses import dataclass
 
-from warpbook import units
+from warpbook.base import units
 from warpbook.bench.records import Comparison
 from warpbook.reports.text import LIMIT_WORDS
 

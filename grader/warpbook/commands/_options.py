@@ -14,7 +14,7 @@ class BackendChoice(str, Enum):
 
 
 def complete_exercise(incomplete: str) -> list[str]:
-    from warpbook.workspace import Workspace
+    from warpbook.base.workspace import Workspace
 
     folders = Workspace.find().book.glob("exercises/*/*/exercise.toml")
     return sorted(path.parent.name for path in folders if path.parent.name.startswith(incomplete))

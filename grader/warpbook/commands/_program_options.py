@@ -7,7 +7,7 @@ from typing import Annotated, Any
 import typer
 from typer.core import TyperCommand
 
-from warpbook.errors import WarpbookError
+from warpbook.base.errors import WarpbookError
 
 _ARGUMENTS = "warpbook.program_arguments"
 

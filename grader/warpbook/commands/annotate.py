@@ -3,7 +3,7 @@ from typing import Annotated
 
 import typer
 
-from warpbook.errors import WarpbookError
+from warpbook.base.errors import WarpbookError
 
 
 def command(

@@ -3,6 +3,7 @@ from typing import Annotated
 
 import typer
 
+from warpbook.base.errors import EXIT_FAILED, EXIT_PASSED, WarpbookError
 from warpbook.commands._options import (
     BackendChoice,
     BackendOption,
@@ -10,7 +11,6 @@ from warpbook.commands._options import (
     SeedOption,
     complete_exercise,
 )
-from warpbook.errors import EXIT_FAILED, EXIT_PASSED, WarpbookError
 
 
 def command(
@@ -32,17 +32,17 @@ def command(
     seed: SeedOption = None,
 ) -> None:
     """Time your file beside the baseline, the solutions, a library and the card's limit."""
+    from warpbook.base.console import make_console, printable
+    from warpbook.base.files import check_writable, is_stdout, write_atomically, write_report
+    from warpbook.base.workspace import Workspace, shown
     from warpbook.bench import chart
     from warpbook.bench.run import bench
     from warpbook.bench.terminal import print_comparison
-    from warpbook.catalogue import Catalogue
-    from warpbook.console import make_console, printable
-    from warpbook.files import check_writable, is_stdout, write_atomically, write_report
+    from warpbook.content.catalogue import Catalogue
     from warpbook.grading.programs import why_it_cannot_run
     from warpbook.grading.request import fresh_seed
     from warpbook.reports.json_report import dump
-    from warpbook.session import Session
-    from warpbook.workspace import Workspace, shown
+    from warpbook.toolchain.session import Session
 
     if chart_file and chart_file.suffix.lower() != ".svg":
         raise WarpbookError(f"--chart {chart_file} does not end in .svg.", "Try bench.svg.")

@@ -2,13 +2,13 @@ from typing import Annotated
 
 import typer
 
+from warpbook.base.errors import EXIT_ERROR, EXIT_PASSED, WarpbookError
 from warpbook.commands._options import (
     BackendChoice,
     BackendOption,
     CourseOption,
     ExercisesArgument,
 )
-from warpbook.errors import EXIT_ERROR, EXIT_PASSED, WarpbookError
 
 
 def command(
@@ -18,14 +18,14 @@ def command(
     runs: Annotated[int, typer.Option(min=1, help="How often to time each answer.")] = 3,
 ) -> None:
     """Time solutions and baselines on your card, and propose thresholds for a course file."""
-    from warpbook.catalogue import Catalogue
-    from warpbook.console import announce
-    from warpbook.course import Course
+    from warpbook.base.console import announce
+    from warpbook.base.workspace import Workspace
+    from warpbook.content.catalogue import Catalogue
+    from warpbook.content.course import Course
     from warpbook.grading.batch import build_checks
     from warpbook.grading.programs import why_it_cannot_run
     from warpbook.handout.calibration import as_course_table, calibrate
-    from warpbook.session import Session
-    from warpbook.workspace import Workspace
+    from warpbook.toolchain.session import Session
 
     workspace = Workspace.find()
     if course_file:

@@ -9,14 +9,14 @@ def command(
     seed: SeedOption = None,
 ) -> None:
     """Check your answer to one exercise, and explain what is wrong."""
-    from warpbook import progress
-    from warpbook.catalogue import Catalogue
-    from warpbook.console import make_console
-    from warpbook.editor import write_editor_settings
+    from warpbook.base.console import make_console
+    from warpbook.base.workspace import Workspace
+    from warpbook.content.catalogue import Catalogue
     from warpbook.grading.results import exit_status
     from warpbook.reports.live import check_aloud, print_heading
-    from warpbook.session import Session
-    from warpbook.workspace import Workspace
+    from warpbook.student import progress
+    from warpbook.student.editor import write_editor_settings
+    from warpbook.toolchain.session import Session
 
     workspace = Workspace.find()
     catalogue = Catalogue.load(workspace)

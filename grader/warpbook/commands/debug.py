@@ -3,8 +3,8 @@ from typing import Annotated
 
 import typer
 
+from warpbook.base.errors import EXIT_FAILED, EXIT_PASSED
 from warpbook.commands._options import BackendChoice, BackendOption, ExerciseArgument, SeedOption
-from warpbook.errors import EXIT_FAILED, EXIT_PASSED
 
 
 class Tool(str, Enum):
@@ -37,12 +37,12 @@ def command(
     backend: BackendOption = BackendChoice.auto,
 ) -> None:
     """Follow one thread through the smallest failing case, or start a debugger on it."""
-    from warpbook import progress
-    from warpbook.console import make_console
-    from warpbook.debugging.guide import Wishes, debug
-    from warpbook.debugging.target import parse_position
-    from warpbook.session import Session
-    from warpbook.workspace import Workspace
+    from warpbook.base.console import make_console
+    from warpbook.base.workspace import Workspace
+    from warpbook.student import progress
+    from warpbook.student.debugging.guide import Wishes, debug
+    from warpbook.student.debugging.target import parse_position
+    from warpbook.toolchain.session import Session
 
     wishes = Wishes(
         tool=tool.value if tool else None,

@@ -1,6 +1,6 @@
 import typer
 
-from warpbook.errors import EXIT_FAILED, EXIT_PASSED
+from warpbook.base.errors import EXIT_FAILED, EXIT_PASSED
 
 _STYLES = {"ok": "green", "warning": "yellow", "problem": "red"}
 
@@ -9,9 +9,9 @@ def command() -> None:
     """Examine the compiler, the toolkit, the driver and the card, and suggest remedies."""
     from rich.text import Text
 
-    from warpbook.console import make_console, printable
-    from warpbook.health import examine
-    from warpbook.workspace import Workspace
+    from warpbook.base.console import make_console, printable
+    from warpbook.base.workspace import Workspace
+    from warpbook.student.health import examine
 
     console = make_console()
     healthy = True

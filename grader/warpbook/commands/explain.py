@@ -7,8 +7,8 @@ from typing import Annotated
 
 import typer
 
+from warpbook.base.errors import WarpbookError
 from warpbook.diagnostics.kinds import KINDS, Kind
-from warpbook.errors import WarpbookError
 
 _WIDEST = 100
 

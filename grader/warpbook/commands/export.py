@@ -3,7 +3,7 @@ from typing import Annotated
 
 import typer
 
-from warpbook.errors import EXIT_FAILED, WarpbookError
+from warpbook.base.errors import EXIT_FAILED, WarpbookError
 
 
 def command(
@@ -29,15 +29,15 @@ def command(
     ] = False,
 ) -> None:
     """Make an assignment's student edition, or its Gradescope autograder."""
-    from warpbook.catalogue import Catalogue
-    from warpbook.console import make_console, printable
-    from warpbook.course import Course
-    from warpbook.files import write_atomically
+    from warpbook.base.console import make_console, printable
+    from warpbook.base.files import write_atomically
+    from warpbook.base.workspace import Workspace
+    from warpbook.content.catalogue import Catalogue
+    from warpbook.content.course import Course
     from warpbook.handout import editions, proof
     from warpbook.handout.files import write_files, zipped
     from warpbook.reports.verification import print_verification
-    from warpbook.session import Session
-    from warpbook.workspace import Workspace
+    from warpbook.toolchain.session import Session
 
     as_zip = out.suffix.lower() == ".zip"
     if gradescope and (prove or open_baselines or not as_zip):

@@ -5,6 +5,7 @@ from typing import Annotated
 
 import typer
 
+from warpbook.base.errors import EXIT_ERROR, WarpbookError
 from warpbook.commands._options import (
     BackendChoice,
     BackendOption,
@@ -13,7 +14,6 @@ from warpbook.commands._options import (
     JsonOption,
     SeedOption,
 )
-from warpbook.errors import EXIT_ERROR, WarpbookError
 
 
 def command(
@@ -35,18 +35,18 @@ def command(
     """Grade exercises, one line each, for scripts and CI."""
     from contextlib import nullcontext
 
-    from warpbook.catalogue import Catalogue
+    from warpbook.base.console import announce, make_console
+    from warpbook.base.files import check_writable, is_stdout, write_report
+    from warpbook.base.workspace import Workspace
     from warpbook.confinement.choice import confined_if_possible
-    from warpbook.console import announce, make_console
-    from warpbook.files import check_writable, is_stdout, write_report
+    from warpbook.content.catalogue import Catalogue
     from warpbook.grading.batch import grade_all
     from warpbook.grading.request import fresh_seed
     from warpbook.grading.results import exit_status
+    from warpbook.grading.submission import open_submission
     from warpbook.reports.json_report import grade_json
     from warpbook.reports.text import summary_line, totals_line
-    from warpbook.session import Session
-    from warpbook.submission import open_submission
-    from warpbook.workspace import Workspace
+    from warpbook.toolchain.session import Session
 
     if solutions and submission:
         raise WarpbookError("--solutions and --submission cannot be used together.")

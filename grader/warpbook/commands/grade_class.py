@@ -7,14 +7,14 @@ from typing import TYPE_CHECKING, Annotated
 
 import typer
 
+from warpbook.base.errors import EXIT_ERROR, EXIT_FAILED, EXIT_PASSED, WarpbookError
 from warpbook.commands._options import BackendChoice, ExercisesArgument, JobsOption, SeedOption
-from warpbook.errors import EXIT_ERROR, EXIT_FAILED, EXIT_PASSED, WarpbookError
 
 if TYPE_CHECKING:
-    from warpbook.classes.spool import Grades
-    from warpbook.classes.tasks import Task
-    from warpbook.course import Assignment
-    from warpbook.manifest import Exercise
+    from warpbook.classroom.spool import Grades
+    from warpbook.classroom.tasks import Task
+    from warpbook.content.course import Assignment
+    from warpbook.content.manifest import Exercise
 
 _MOST_REMARKS = 20
 
@@ -64,20 +64,20 @@ def command(
     jobs: JobsOption = None,
 ) -> None:
     """Grade a class. Run again, it grades only what is new or has changed."""
-    from warpbook.classes import slurm
-    from warpbook.classes.download import open_download
-    from warpbook.classes.gradebook import Gradebook
-    from warpbook.classes.overrides import read_overrides
-    from warpbook.classes.preparation import Syllabus, must_be_confined, prove_card
-    from warpbook.classes.run import ClassRun
-    from warpbook.classes.spool import spooled
-    from warpbook.classes.store import Store
-    from warpbook.classes.tasks import checks_keys, grade_task, run_here
-    from warpbook.console import announce
-    from warpbook.edition import EDITION_FILE
-    from warpbook.files import write_atomically
+    from warpbook.base.console import announce
+    from warpbook.base.files import write_atomically
+    from warpbook.classroom import slurm
+    from warpbook.classroom.download import open_download
+    from warpbook.classroom.gradebook import Gradebook
+    from warpbook.classroom.overrides import read_overrides
+    from warpbook.classroom.preparation import Syllabus, must_be_confined, prove_card
+    from warpbook.classroom.run import ClassRun
+    from warpbook.classroom.spool import spooled
+    from warpbook.classroom.store import Store
+    from warpbook.classroom.tasks import checks_keys, grade_task, run_here
+    from warpbook.content.edition import EDITION_FILE
     from warpbook.grading.batch import build_checks
-    from warpbook.session import Session
+    from warpbook.toolchain.session import Session
 
     if (assignment and not course) or (column and not gradebook):
         raise WarpbookError("--assignment goes with --course, and --column with --gradebook.")
@@ -136,7 +136,7 @@ def command(
 
 
 def _is_answered(exercise: Exercise, tasks: Sequence[Task]) -> bool:
-    from warpbook.classes.staging import HandedIn
+    from warpbook.classroom.staging import HandedIn
 
     own = (task for task in tasks if task.exercise is exercise)
     return any(HandedIn.at(task.files).candidates(exercise) for task in own)
@@ -145,7 +145,7 @@ def _is_answered(exercise: Exercise, tasks: Sequence[Task]) -> bool:
 def _conclude(grades: Grades, assignment: Assignment, out: Path) -> int:
     from collections import Counter
 
-    from warpbook.console import printable
+    from warpbook.base.console import printable
 
     statuses: Counter[str] = Counter()
     remarks = undated = undecided = 0

@@ -3,7 +3,7 @@ from typing import Annotated
 
 import typer
 
-from warpbook.errors import WarpbookError
+from warpbook.base.errors import WarpbookError
 
 _SPARE_SECONDS = 45  # Gradescope scores a run that it has to stop as 0.
 
@@ -19,17 +19,17 @@ def command(
     import json
     import time
 
-    from warpbook.catalogue import Catalogue
+    from warpbook.base.files import write_atomically
+    from warpbook.base.workspace import Workspace
     from warpbook.confinement.choice import confined, confined_if_possible
-    from warpbook.course import LatePolicy
-    from warpbook.edition import read_edition
-    from warpbook.files import write_atomically
+    from warpbook.content.catalogue import Catalogue
+    from warpbook.content.course import LatePolicy
+    from warpbook.content.edition import read_edition
     from warpbook.grading.request import fresh_seed
+    from warpbook.grading.submission import open_submission
     from warpbook.handout.autograding import grade_in_time
     from warpbook.reports.gradescope import days_late, gradescope_results
-    from warpbook.session import Session
-    from warpbook.submission import open_submission
-    from warpbook.workspace import Workspace
+    from warpbook.toolchain.session import Session
 
     deadline = time.monotonic() + minutes * 60 - _SPARE_SECONDS
     workspace = Workspace.find()

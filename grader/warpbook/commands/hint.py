@@ -3,12 +3,12 @@ from warpbook.commands._options import BackendChoice, BackendOption, ExerciseArg
 
 def command(name: ExerciseArgument = None, backend: BackendOption = BackendChoice.auto) -> None:
     """Show the next hint: first on what the checks found, then the exercise's own three."""
-    from warpbook import progress, study
-    from warpbook.activity import activity
-    from warpbook.console import make_console
-    from warpbook.hints import give_hint
-    from warpbook.session import Session
-    from warpbook.workspace import Workspace
+    from warpbook.base.activity import activity
+    from warpbook.base.console import make_console
+    from warpbook.base.workspace import Workspace
+    from warpbook.student import progress, study
+    from warpbook.student.hints import give_hint
+    from warpbook.toolchain.session import Session
 
     workspace = Workspace.find()
     exercise = progress.named_or_current(workspace, name)

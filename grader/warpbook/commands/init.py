@@ -10,10 +10,10 @@ def command(
     """Make a workbook, or refresh one after an upgrade. Files that you changed are kept."""
     import shlex
 
-    from warpbook.catalogue import Catalogue
-    from warpbook.console import printable
+    from warpbook.base.console import printable
+    from warpbook.base.workspace import Workspace
+    from warpbook.content.catalogue import Catalogue
     from warpbook.handout.workbook import refresh, workbook_files
-    from warpbook.workspace import Workspace
 
     workspace = Workspace.find()
     catalogue = Catalogue.load(workspace)

@@ -12,10 +12,10 @@ def command(
     """List the exercises, with your status and best speedup."""
     import json
 
-    from warpbook import progress
-    from warpbook.catalogue import Catalogue
-    from warpbook.console import announce, make_console
-    from warpbook.workspace import Workspace
+    from warpbook.base.console import announce, make_console
+    from warpbook.base.workspace import Workspace
+    from warpbook.content.catalogue import Catalogue
+    from warpbook.student import progress
 
     workspace = Workspace.find()
     catalogue = Catalogue.load(workspace)
@@ -37,9 +37,9 @@ def command(
         print(json.dumps({"format": 1, "exercises": exercises}, indent=2))
         return
 
-    from warpbook import study
     from warpbook.reports.listing import print_listing
-    from warpbook.session import Session
+    from warpbook.student import study
+    from warpbook.toolchain.session import Session
 
     if known.rebuilding:
         announce("The progress file was damaged, so your answers are being checked again.")

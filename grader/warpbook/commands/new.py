@@ -3,7 +3,7 @@ from typing import Annotated
 
 import typer
 
-from warpbook.errors import WarpbookError
+from warpbook.base.errors import WarpbookError
 
 
 def command(
@@ -15,10 +15,10 @@ def command(
     ] = None,
 ) -> None:
     """Start an exercise of your own, from one that passes `verify` as it stands."""
-    from warpbook.catalogue import Catalogue
-    from warpbook.console import printable
+    from warpbook.base.console import printable
+    from warpbook.base.workspace import INSTALLED_BOOK, Workspace, shown
+    from warpbook.content.catalogue import Catalogue
     from warpbook.handout.scaffold import scaffold
-    from warpbook.workspace import INSTALLED_BOOK, Workspace, shown
 
     workspace = Workspace.find()
     if book is None and workspace.book == INSTALLED_BOOK:

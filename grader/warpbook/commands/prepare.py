@@ -2,8 +2,8 @@ from typing import Annotated
 
 import typer
 
+from warpbook.base.errors import WarpbookError
 from warpbook.commands._options import ExercisesArgument, JobsOption
-from warpbook.errors import WarpbookError
 
 
 def command(
@@ -19,11 +19,11 @@ def command(
     """Fetch the tools and build the checks now, so that later runs need no network."""
     from dataclasses import replace
 
-    from warpbook.build import Build
-    from warpbook.catalogue import Catalogue
-    from warpbook.compiler import scratch_folder
-    from warpbook.files import is_plain
-    from warpbook.workspace import INSTALLED_BOOK, Workspace, shared_tools
+    from warpbook.base.files import is_plain
+    from warpbook.base.workspace import INSTALLED_BOOK, Workspace, shared_tools
+    from warpbook.content.catalogue import Catalogue
+    from warpbook.toolchain.build import Build
+    from warpbook.toolchain.compiler import scratch_folder
 
     workspace = Workspace.find()
     if shared:

@@ -8,6 +8,7 @@ from typing import TYPE_CHECKING, Annotated
 
 import typer
 
+from warpbook.base.errors import EXIT_FAILED, EXIT_PASSED, WarpbookError
 from warpbook.commands._options import BackendChoice, BackendOption, complete_exercise
 from warpbook.commands._program_options import (
     ArchOption,
@@ -18,7 +19,6 @@ from warpbook.commands._program_options import (
     parse_arch,
     program_arguments,
 )
-from warpbook.errors import EXIT_FAILED, EXIT_PASSED, WarpbookError
 
 if TYPE_CHECKING:
     from warpbook.profile.collect import Collected
@@ -51,13 +51,13 @@ def command(
     devices: Annotated[int, typer.Option(min=1, max=4, help="How many GPUs a program sees.")] = 2,
 ) -> None:
     """Show where the time goes, by the simulator's cost model."""
-    from warpbook import progress
-    from warpbook.catalogue import Catalogue
-    from warpbook.compiler import Source
+    from warpbook.base.workspace import Workspace
+    from warpbook.content.catalogue import Catalogue
+    from warpbook.grading.whole_program import build_program, read_sources
     from warpbook.profile import collect, nsight
-    from warpbook.program import build_program, read_sources
-    from warpbook.session import Session
-    from warpbook.workspace import Workspace
+    from warpbook.student import progress
+    from warpbook.toolchain.compiler import Source
+    from warpbook.toolchain.session import Session
 
     if html and (html.is_dir() or html.suffix in (".cu", ".cuh", ".cpp", ".c", ".h")):
         raise WarpbookError(f"--html {html} names a folder or a source file.", "Try profile.html.")
@@ -103,11 +103,11 @@ def command(
 
 
 def _show(collected: Collected, page_path: Path) -> None:
-    from warpbook.console import make_console, printable
+    from warpbook.base.console import make_console, printable
+    from warpbook.base.files import write_atomically
+    from warpbook.base.workspace import shown
     from warpbook.diagnostics import render_rich
-    from warpbook.files import write_atomically
     from warpbook.profile import page, terminal
-    from warpbook.workspace import shown
 
     console = make_console()
     for mistake in collected.mistakes[:_MOST_MISTAKES]:

@@ -14,11 +14,11 @@ def command(
     import itertools
     import time
 
-    from warpbook import progress
-    from warpbook.catalogue import Catalogue
-    from warpbook.console import printable
-    from warpbook.files import write_atomically
-    from warpbook.workspace import Workspace, shown
+    from warpbook.base.console import printable
+    from warpbook.base.files import write_atomically
+    from warpbook.base.workspace import Workspace, shown
+    from warpbook.content.catalogue import Catalogue
+    from warpbook.student import progress
 
     workspace = Workspace.find()
     exercise = Catalogue.load(workspace).get(name)

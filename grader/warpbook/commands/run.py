@@ -8,6 +8,8 @@ from typing import TYPE_CHECKING, Annotated
 
 import typer
 
+from warpbook.base.errors import EXIT_ERROR, EXIT_FAILED, EXIT_PASSED
+from warpbook.base.files import check_writable, write_report
 from warpbook.commands._options import BackendChoice, BackendOption, JsonOption
 from warpbook.commands._program_options import (
     ArchOption,
@@ -18,11 +20,9 @@ from warpbook.commands._program_options import (
     parse_arch,
     program_arguments,
 )
-from warpbook.errors import EXIT_ERROR, EXIT_FAILED, EXIT_PASSED
-from warpbook.files import check_writable, write_report
 
 if TYPE_CHECKING:
-    from warpbook.program import Outcome
+    from warpbook.grading.whole_program import Outcome
 
 COMMAND_CLASS = ProgramCommand
 
@@ -55,11 +55,11 @@ def command(
     json_file: JsonOption = None,
 ) -> None:
     """Run a CUDA program. On the simulator, explain its mistakes."""
-    from warpbook.compile_errors import explain_failure
-    from warpbook.compiler import CompileFailure
-    from warpbook.console import announce
-    from warpbook.program import Outcome, build_program, read_sources, run_program
-    from warpbook.session import Session
+    from warpbook.base.console import announce
+    from warpbook.diagnostics.compile_errors import explain_failure
+    from warpbook.grading.whole_program import Outcome, build_program, read_sources, run_program
+    from warpbook.toolchain.compiler import CompileFailure
+    from warpbook.toolchain.session import Session
 
     check_writable(json_file)
     target = parse_arch(arch)
@@ -94,9 +94,9 @@ def command(
 
 
 def _show(outcome: Outcome) -> None:
-    from warpbook.console import announce, make_console
+    from warpbook.base.console import announce, make_console
+    from warpbook.base.units import counted
     from warpbook.diagnostics import render_rich
-    from warpbook.units import counted
 
     diagnostics = [*outcome.unsupported, *outcome.findings, *outcome.notes]
     if diagnostics:

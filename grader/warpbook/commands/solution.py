@@ -3,8 +3,8 @@ from typing import Annotated
 
 import typer
 
+from warpbook.base.errors import EXIT_FAILED, WarpbookError
 from warpbook.commands._options import ExerciseArgument
-from warpbook.errors import EXIT_FAILED, WarpbookError
 
 _STYLES = {"+": "green", "-": "red", "@": "cyan"}
 
@@ -18,10 +18,10 @@ def command(
     """Show how the reference solution differs from your file."""
     import difflib
 
-    from warpbook import progress
-    from warpbook.console import make_console, printable
-    from warpbook.sources import read_text
-    from warpbook.workspace import Workspace, shown
+    from warpbook.base.console import make_console, printable
+    from warpbook.base.sources import read_text
+    from warpbook.base.workspace import Workspace, shown
+    from warpbook.student import progress
 
     workspace = Workspace.find()
     exercise = progress.named_or_current(workspace, name)

@@ -3,8 +3,8 @@ from typing import Annotated
 
 import typer
 
+from warpbook.base.errors import WarpbookError
 from warpbook.commands._options import ExercisesArgument
-from warpbook.errors import WarpbookError
 
 
 def command(
@@ -14,13 +14,13 @@ def command(
     ),
 ) -> None:
     """Pack your answers into a zip to hand in, and list those that are untouched or missing."""
-    from warpbook import progress
-    from warpbook.catalogue import Catalogue
-    from warpbook.console import printable
-    from warpbook.files import write_atomically
+    from warpbook.base.console import printable
+    from warpbook.base.files import write_atomically
+    from warpbook.base.workspace import Workspace
+    from warpbook.content.catalogue import Catalogue
     from warpbook.handout.files import zipped
     from warpbook.handout.packing import gather
-    from warpbook.workspace import Workspace
+    from warpbook.student import progress
 
     if out.suffix.lower() != ".zip":
         raise WarpbookError(f"{out} must end in .zip.")

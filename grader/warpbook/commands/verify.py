@@ -2,6 +2,7 @@ from typing import Annotated
 
 import typer
 
+from warpbook.base.errors import EXIT_ERROR, EXIT_FAILED, EXIT_PASSED
 from warpbook.commands._options import (
     BackendChoice,
     BackendOption,
@@ -10,7 +11,6 @@ from warpbook.commands._options import (
     JobsOption,
     JsonOption,
 )
-from warpbook.errors import EXIT_ERROR, EXIT_FAILED, EXIT_PASSED
 
 
 def command(
@@ -34,14 +34,14 @@ def command(
     jobs: JobsOption = None,
 ) -> None:
     """Prove exercises sound: right answers pass, and each known mistake fails as stated."""
-    from warpbook.catalogue import Catalogue
-    from warpbook.console import make_console
-    from warpbook.course import Course
-    from warpbook.files import check_writable, is_stdout, write_report
+    from warpbook.base.console import make_console
+    from warpbook.base.files import check_writable, is_stdout, write_report
+    from warpbook.base.workspace import Workspace
+    from warpbook.content.catalogue import Catalogue
+    from warpbook.content.course import Course
     from warpbook.reports.verification import print_verification, verification_json
-    from warpbook.session import Session
+    from warpbook.toolchain.session import Session
     from warpbook.verification.run import Verification, verify
-    from warpbook.workspace import Workspace
 
     workspace = Workspace.find()
     if course_file:

@@ -2,22 +2,22 @@ import sys
 
 import typer
 
+from warpbook.base.errors import EXIT_ERROR
 from warpbook.commands._options import BackendChoice, BackendOption, ExerciseArgument
-from warpbook.errors import EXIT_ERROR
 
 
 def command(name: ExerciseArgument = None, backend: BackendOption = BackendChoice.auto) -> None:
     """Check your current exercise on each save. This is what runs with no command."""
-    from warpbook import progress, study
-    from warpbook.catalogue import Catalogue
-    from warpbook.console import make_console
-    from warpbook.editor import write_editor_settings
+    from warpbook.base.console import make_console
+    from warpbook.base.workspace import Workspace
+    from warpbook.content.catalogue import Catalogue
     from warpbook.grading.programs import build_targets
     from warpbook.reports.live import check_aloud
-    from warpbook.session import Session
-    from warpbook.watch import screen
-    from warpbook.watch.loop import Watch
-    from warpbook.workspace import Workspace
+    from warpbook.student import progress, study
+    from warpbook.student.editor import write_editor_settings
+    from warpbook.student.watch import screen
+    from warpbook.student.watch.loop import Watch
+    from warpbook.toolchain.session import Session
 
     workspace = Workspace.find()
     catalogue = Catalogue.load(workspace)

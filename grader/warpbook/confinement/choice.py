@@ -7,12 +7,12 @@ from collections.abc import Sequence
 from dataclasses import replace
 from pathlib import Path
 
-from warpbook import process
-from warpbook.compiler import CompileFailure, Source, scratch_folder
+from warpbook.base import process
+from warpbook.base.console import announce
+from warpbook.base.errors import WarpbookError
 from warpbook.confinement.policy import Jail, hidden_folders, system_folders
-from warpbook.console import announce
-from warpbook.errors import WarpbookError
-from warpbook.session import Session
+from warpbook.toolchain.compiler import CompileFailure, Source, scratch_folder
+from warpbook.toolchain.session import Session
 
 MECHANISMS = ("bubblewrap", "landlock")
 _TRIAL = "#include <cstdio>\n#include <vector>\n__global__ void kernel() {}\n"

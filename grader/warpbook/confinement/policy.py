@@ -12,7 +12,7 @@ from pathlib import Path
 from warpbook.confinement import bubblewrap, landlock
 from warpbook.confinement.seccomp import compiled_filter
 from warpbook.confinement.view import View
-from warpbook.session import Session
+from warpbook.toolchain.session import Session
 
 _SYSTEM = ("/usr", "/bin", "/sbin", "/lib", "/lib32", "/lib64", "/nix/store")
 _SETTINGS = ("/etc/alternatives", "/etc/ld.so.cache", "/etc/ld.so.conf", "/etc/ld.so.conf.d")

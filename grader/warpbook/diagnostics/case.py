@@ -6,11 +6,11 @@ from collections.abc import Sequence
 from dataclasses import dataclass, field
 from functools import cached_property
 
+from warpbook.base.units import counted
 from warpbook.diagnostics import snippets
 from warpbook.diagnostics.places import Locator, Place, Record
 from warpbook.diagnostics.record import Label
 from warpbook.diagnostics.symbols import short_name
-from warpbook.units import counted
 
 WARP_SIZE = 32
 VERBS = {"read": "reads", "write": "writes", "atomic": "atomically updates", "access": "uses"}

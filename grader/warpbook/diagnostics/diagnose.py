@@ -5,13 +5,13 @@ from __future__ import annotations
 from collections.abc import Sequence
 from dataclasses import replace
 
-from warpbook.compiler import Source
+from warpbook.base.units import counted
 from warpbook.diagnostics.case import Case, Words
 from warpbook.diagnostics.kinds import nudge_for
 from warpbook.diagnostics.places import Locator, Record
 from warpbook.diagnostics.record import Diagnostic, Label, Remark
 from warpbook.diagnostics.wording import word
-from warpbook.units import counted
+from warpbook.toolchain.compiler import Source
 
 _UNOPTIMISED = "this showed without optimisation; the optimiser hides it today, but need not"
 

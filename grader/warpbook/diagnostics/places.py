@@ -8,10 +8,10 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
-from warpbook.compiler import Source
+from warpbook.base.errors import WarpbookError
+from warpbook.base.sources import read_text, without_comments
 from warpbook.diagnostics.symbols import host_lines
-from warpbook.errors import WarpbookError
-from warpbook.sources import read_text, without_comments
+from warpbook.toolchain.compiler import Source
 
 Record = Mapping[str, Any]
 

@@ -9,9 +9,9 @@ from collections.abc import Iterator, Sequence
 from pathlib import Path
 from typing import TYPE_CHECKING
 
-from warpbook.console import printable
+from warpbook.base.console import printable
+from warpbook.base.workspace import shown
 from warpbook.diagnostics.record import Diagnostic, Label
-from warpbook.workspace import shown
 
 if TYPE_CHECKING:
     from rich.text import Text

@@ -7,7 +7,7 @@ import re
 import shutil
 from collections.abc import Sequence
 
-from warpbook import process
+from warpbook.base import process
 
 _LIMITS = process.Limits(seconds=30)
 

@@ -9,10 +9,11 @@ from dataclasses import replace
 from pathlib import Path
 from threading import Thread
 
-from warpbook.compile_errors import explain_failure, explain_warnings
-from warpbook.compiler import CompileFailure, Source, scratch_folder
+from warpbook.base.errors import WarpbookError
+from warpbook.base.sources import UnreadableSource
+from warpbook.content.manifest import Exercise
 from warpbook.diagnostics import Diagnostic
-from warpbook.errors import WarpbookError
+from warpbook.diagnostics.compile_errors import explain_failure, explain_warnings
 from warpbook.grading import pictures
 from warpbook.grading.baseline import BaselineAhead
 from warpbook.grading.evidence import CheckOutcome
@@ -29,10 +30,9 @@ from warpbook.grading.request import Request
 from warpbook.grading.results import ExerciseResult, Finding, StageResult, StageState
 from warpbook.grading.scoring import decide
 from warpbook.grading.transcript import SeenEnough, Transcript
-from warpbook.manifest import Exercise
-from warpbook.progress import digest_of, headers_digest_of, is_untouched
-from warpbook.session import Session
-from warpbook.sources import UnreadableSource
+from warpbook.student.progress import digest_of, headers_digest_of, is_untouched
+from warpbook.toolchain.compiler import CompileFailure, Source, scratch_folder
+from warpbook.toolchain.session import Session
 
 
 def grade_answer(

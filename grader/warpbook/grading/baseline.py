@@ -9,12 +9,12 @@ from concurrent.futures import Future, wait
 from dataclasses import replace
 from threading import Event, Thread
 
-from warpbook.errors import Cancelled, WarpbookError
+from warpbook.base.errors import Cancelled, WarpbookError
+from warpbook.content.manifest import Exercise
 from warpbook.grading.judge import Judge
 from warpbook.grading.programs import Programs
 from warpbook.grading.request import Request
-from warpbook.manifest import Exercise
-from warpbook.session import Session
+from warpbook.toolchain.session import Session
 
 
 class BaselineAhead:

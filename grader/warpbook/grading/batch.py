@@ -9,20 +9,20 @@ from dataclasses import replace
 from pathlib import Path
 from typing import TypeVar
 
-from warpbook import progress
-from warpbook.activity import activity
-from warpbook.build import BuildError
-from warpbook.console import announce
+from warpbook.base.activity import activity
+from warpbook.base.console import announce
+from warpbook.base.errors import WarpbookError
+from warpbook.base.sources import read_text
+from warpbook.content.manifest import Exercise
 from warpbook.diagnostics import Diagnostic
-from warpbook.errors import WarpbookError
 from warpbook.grading.answer import grade_answer
 from warpbook.grading.programs import build_targets
 from warpbook.grading.request import Request
 from warpbook.grading.results import ExerciseResult, Finding, with_paths
-from warpbook.manifest import Exercise
-from warpbook.session import Session
-from warpbook.sources import read_text
-from warpbook.submission import Submission
+from warpbook.grading.submission import Submission
+from warpbook.student import progress
+from warpbook.toolchain.build import BuildError
+from warpbook.toolchain.session import Session
 
 Task = TypeVar("Task")
 Result = TypeVar("Result")

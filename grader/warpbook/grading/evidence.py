@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import Literal
 
-from warpbook.errors import WarpbookError
+from warpbook.base.errors import WarpbookError
 
 
 @dataclass(frozen=True)

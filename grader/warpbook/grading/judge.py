@@ -10,9 +10,9 @@ from contextlib import suppress
 from pathlib import Path
 from typing import Any
 
-from warpbook import process
-from warpbook.compiler import scratch_folder
-from warpbook.errors import WarpbookError
+from warpbook.base import process
+from warpbook.base.errors import WarpbookError
+from warpbook.content.manifest import Exercise
 from warpbook.grading.evidence import (
     CheckOutcome,
     listed_checks,
@@ -22,8 +22,8 @@ from warpbook.grading.evidence import (
 )
 from warpbook.grading.programs import Programs
 from warpbook.grading.request import Request
-from warpbook.manifest import Exercise
-from warpbook.session import Session
+from warpbook.toolchain.compiler import scratch_folder
+from warpbook.toolchain.session import Session
 
 Event = dict[str, Any]
 

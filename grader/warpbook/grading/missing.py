@@ -5,12 +5,12 @@ from __future__ import annotations
 import difflib
 import re
 
-from warpbook.compile_errors.pasted import pasted_characters
-from warpbook.compiler import Source
+from warpbook.base.sources import without_comments
+from warpbook.content.manifest import Exercise
 from warpbook.diagnostics import Diagnostic, Label, Remark
-from warpbook.manifest import Exercise
-from warpbook.sources import without_comments
-from warpbook.toolchain import Toolchain
+from warpbook.diagnostics.compile_errors.pasted import pasted_characters
+from warpbook.toolchain.commands import Toolchain
+from warpbook.toolchain.compiler import Source
 
 _CALLED = re.compile(r"(\w+)\s*\(")
 _DEFINED = re.compile(r"^[^\s#(){}=][^(){}=;\n]*?\b(\w+)\s*\([^;{}]*\)\s*\{", re.MULTILINE)

@@ -5,8 +5,8 @@ import struct
 import zlib
 from pathlib import Path
 
-from warpbook.errors import WarpbookError
-from warpbook.files import write_atomically
+from warpbook.base.errors import WarpbookError
+from warpbook.base.files import write_atomically
 
 _ROLES = ("result", "expected", "difference")
 

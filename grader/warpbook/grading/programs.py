@@ -8,9 +8,9 @@ from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass
 from pathlib import Path
 
-from warpbook.compiler import Product, Source
-from warpbook.manifest import Exercise
-from warpbook.session import Session
+from warpbook.content.manifest import Exercise
+from warpbook.toolchain.compiler import Product, Source
+from warpbook.toolchain.session import Session
 
 
 @dataclass(frozen=True)

@@ -7,8 +7,8 @@ from dataclasses import dataclass, field, replace
 from pathlib import Path
 from typing import Any, Literal
 
+from warpbook.base.errors import EXIT_ERROR, EXIT_FAILED, EXIT_PASSED
 from warpbook.diagnostics import Diagnostic
-from warpbook.errors import EXIT_ERROR, EXIT_FAILED, EXIT_PASSED
 
 Status = Literal["passed", "failed", "not-started", "skipped", "error"]
 StageState = Literal["running", "passed", "failed", "not-run"]

@@ -7,7 +7,7 @@ from dataclasses import fields
 from pathlib import Path
 from typing import Any
 
-from warpbook.compiler import Source
+from warpbook.content.manifest import Exercise
 from warpbook.diagnostics import diagnose
 from warpbook.grading.evidence import CheckOutcome, stage_of
 from warpbook.grading.judge import Event
@@ -15,8 +15,8 @@ from warpbook.grading.missing import belongs_to_runtime, explain_missing
 from warpbook.grading.request import Request, Update
 from warpbook.grading.results import Finding, Printed, Speed, StageResult
 from warpbook.grading.scoring import stage_state
-from warpbook.manifest import Exercise
-from warpbook.toolchain import Toolchain
+from warpbook.toolchain.commands import Toolchain
+from warpbook.toolchain.compiler import Source
 
 _MOST_PRINTED = 4000
 

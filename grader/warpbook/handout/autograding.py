@@ -7,13 +7,13 @@ import time
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
 
-from warpbook import process
-from warpbook.errors import Cancelled
+from warpbook.base import process
+from warpbook.base.errors import Cancelled
+from warpbook.content.manifest import Exercise
 from warpbook.grading import ExerciseResult, Request, grade_answer
 from warpbook.grading.batch import grade_submitted
-from warpbook.manifest import Exercise
-from warpbook.session import Session
-from warpbook.submission import Submission
+from warpbook.grading.submission import Submission
+from warpbook.toolchain.session import Session
 
 
 def grade_in_time(

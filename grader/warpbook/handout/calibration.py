@@ -5,11 +5,11 @@ from __future__ import annotations
 import math
 from dataclasses import dataclass
 
-from warpbook.errors import WarpbookError
+from warpbook.base.errors import WarpbookError
+from warpbook.content.manifest import LEAST_THRESHOLD, Exercise
 from warpbook.grading import Request, grade_answer
 from warpbook.grading.results import Speed
-from warpbook.manifest import LEAST_THRESHOLD, Exercise
-from warpbook.session import Session
+from warpbook.toolchain.session import Session
 from warpbook.verification.variants import Variant, variants_of
 
 _LEAST_GAIN = 1.5

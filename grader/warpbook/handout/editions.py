@@ -9,11 +9,12 @@ from dataclasses import asdict, dataclass
 import jinja2
 
 from warpbook import __version__
-from warpbook.backend import targets_of
-from warpbook.compiler import CompileFailure, Source
-from warpbook.course import Assignment, Course
-from warpbook.edition import EDITION_FILE, Edition
-from warpbook.errors import WarpbookError
+from warpbook.base.errors import WarpbookError
+from warpbook.base.sources import read_text
+from warpbook.base.workspace import PACKAGE, Workspace
+from warpbook.content.course import Assignment, Course
+from warpbook.content.edition import EDITION_FILE, Edition
+from warpbook.content.manifest import FORMAT, Exercise, read_exercise
 from warpbook.handout.files import (
     TEMPLATES,
     Files,
@@ -22,11 +23,10 @@ from warpbook.handout.files import (
     public_files,
     without_dead_links,
 )
-from warpbook.manifest import FORMAT, Exercise, read_exercise
-from warpbook.session import Session
-from warpbook.sources import read_text
+from warpbook.toolchain.backend import targets_of
+from warpbook.toolchain.compiler import CompileFailure, Source
+from warpbook.toolchain.session import Session
 from warpbook.verification.static import with_threshold
-from warpbook.workspace import PACKAGE, Workspace
 
 # An install's package holds the whole book, and the scaffold of `new` is a solved exercise.
 _NOT_SHIPPED = (

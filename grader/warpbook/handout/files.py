@@ -9,7 +9,7 @@ import stat
 import zipfile
 from pathlib import Path
 
-from warpbook.manifest import Exercise
+from warpbook.content.manifest import Exercise
 
 Files = dict[str, bytes]
 

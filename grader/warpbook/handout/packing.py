@@ -7,13 +7,13 @@ from collections.abc import Sequence
 from dataclasses import dataclass, field
 from pathlib import Path
 
-from warpbook.errors import WarpbookError
+from warpbook.base.errors import WarpbookError
+from warpbook.base.includes import local_headers
+from warpbook.base.sources import read_text
+from warpbook.content.manifest import Exercise
+from warpbook.grading.submission import SOURCE_SUFFIXES
 from warpbook.handout.files import Files
-from warpbook.includes import local_headers
-from warpbook.manifest import Exercise
-from warpbook.progress import is_untouched
-from warpbook.sources import read_text
-from warpbook.submission import SOURCE_SUFFIXES
+from warpbook.student.progress import is_untouched
 
 
 @dataclass

@@ -5,14 +5,14 @@ from __future__ import annotations
 from collections.abc import Iterator
 from dataclasses import replace
 
-from warpbook.catalogue import Catalogue
-from warpbook.files import locked
+from warpbook.base.files import locked
+from warpbook.content.catalogue import Catalogue
+from warpbook.content.manifest import Exercise
 from warpbook.grading.batch import build_checks, in_order
 from warpbook.grading.programs import why_it_cannot_run
 from warpbook.handout.editions import Handout
 from warpbook.handout.files import Files, files_below, write_files
-from warpbook.manifest import Exercise
-from warpbook.session import Session
+from warpbook.toolchain.session import Session
 from warpbook.verification.run import Verification
 from warpbook.verification.trial import Outcome, try_variant
 from warpbook.verification.variants import Variant, variants_of

@@ -5,8 +5,8 @@ from __future__ import annotations
 import re
 from pathlib import Path
 
-from warpbook.catalogue import Catalogue
-from warpbook.errors import WarpbookError
+from warpbook.base.errors import WarpbookError
+from warpbook.content.catalogue import Catalogue
 from warpbook.handout.files import TEMPLATES, Files, write_files
 
 _PUBLIC = ("README.md", "exercise.toml", "driver.cpp", "problem.h", "example.cpp")

@@ -7,12 +7,12 @@ from dataclasses import dataclass, field
 from pathlib import Path
 
 from warpbook import __version__
-from warpbook.cache import key_of
-from warpbook.catalogue import Catalogue
-from warpbook.errors import WarpbookError
-from warpbook.files import locked, write_atomically
+from warpbook.base.cache import key_of
+from warpbook.base.errors import WarpbookError
+from warpbook.base.files import locked, write_atomically
+from warpbook.base.workspace import WORKBOOK_FILE
+from warpbook.content.catalogue import Catalogue
 from warpbook.handout.files import TEMPLATES, Files, public_files, without_dead_links
-from warpbook.workspace import WORKBOOK_FILE
 
 FORMAT = 1
 

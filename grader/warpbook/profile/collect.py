@@ -5,18 +5,18 @@ from __future__ import annotations
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 
-from warpbook.backend import Backend
-from warpbook.compile_errors import explain_failure
-from warpbook.compiler import CompileFailure, Source
+from warpbook.base.errors import WarpbookError
+from warpbook.content.manifest import Exercise
 from warpbook.diagnostics import Diagnostic
+from warpbook.diagnostics.compile_errors import explain_failure
 from warpbook.diagnostics.places import Locator
-from warpbook.errors import WarpbookError
 from warpbook.grading import Request, grade_answer
-from warpbook.manifest import Exercise
+from warpbook.grading.whole_program import build_program, run_program
 from warpbook.profile.records import Profile, read_run
-from warpbook.program import build_program, run_program
-from warpbook.progress import is_untouched
-from warpbook.session import Session
+from warpbook.student.progress import is_untouched
+from warpbook.toolchain.backend import Backend
+from warpbook.toolchain.compiler import CompileFailure, Source
+from warpbook.toolchain.session import Session
 
 _OPTIONS = {"meter": True, "patterns": True}
 

@@ -6,9 +6,9 @@ from collections import defaultdict
 from collections.abc import Sequence
 from dataclasses import dataclass
 
+from warpbook.base.units import counted
 from warpbook.profile.records import Record
 from warpbook.profile.wording import SECTOR_BYTES
-from warpbook.units import counted
 
 COLUMN = 26
 WIDTH = 32 * COLUMN

@@ -6,16 +6,16 @@ import shlex
 from collections.abc import Sequence
 from pathlib import Path
 
-from warpbook.compiler import Source
-from warpbook.files import write_atomically
+from warpbook.base.files import write_atomically
+from warpbook.base.workspace import shown
+from warpbook.content.manifest import Exercise
 from warpbook.grading import Request
 from warpbook.grading.judge import Judge
 from warpbook.grading.programs import build_targets, compile_answer
-from warpbook.manifest import Exercise
 from warpbook.profile.collect import largest_checks
 from warpbook.profile.records import Profile
-from warpbook.session import Session
-from warpbook.workspace import shown
+from warpbook.toolchain.compiler import Source
+from warpbook.toolchain.session import Session
 
 _MOST_LAUNCHES = 10
 

@@ -8,9 +8,9 @@ from dataclasses import dataclass
 
 import jinja2
 
-from warpbook import units
-from warpbook.card_parts import PARTS
-from warpbook.console import printable
+from warpbook.base import units
+from warpbook.base.console import printable
+from warpbook.diagnostics.gpu_parts import PARTS
 from warpbook.diagnostics.places import File
 from warpbook.profile import lanes, timeline, wording
 from warpbook.profile.records import Kernel, Profile

@@ -6,10 +6,10 @@ from collections.abc import Iterator
 
 from rich.text import Text
 
-from warpbook.console import printable
+from warpbook.base.console import printable
+from warpbook.base.units import counted, duration, percent
 from warpbook.profile import wording
 from warpbook.profile.records import Kernel, Profile
-from warpbook.units import counted, duration, percent
 
 _MOST_KERNELS = 5
 _MOST_LINES = 4

@@ -6,9 +6,9 @@ from collections import defaultdict
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 
+from warpbook.base.units import duration, size
 from warpbook.diagnostics.symbols import short_name
 from warpbook.profile.records import Record, Run
-from warpbook.units import duration, size
 
 # Each kind of work's engine, in the order of the rows, and its words.
 _KINDS = {

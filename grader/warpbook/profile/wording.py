@@ -6,9 +6,9 @@ import math
 from collections import Counter
 from collections.abc import Iterable, Iterator
 
-from warpbook.card_parts import PARTS
+from warpbook.base.units import counted, duration, percent, size, times
+from warpbook.diagnostics.gpu_parts import PARTS
 from warpbook.profile.records import Kernel, Line, Profile, Record, Run
-from warpbook.units import counted, duration, percent, size, times
 
 SECTOR_BYTES = 32
 MULTIPROCESSORS = 132

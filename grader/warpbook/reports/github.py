@@ -5,7 +5,7 @@ from collections.abc import Iterator, Mapping, Sequence
 from pathlib import Path
 from typing import Any
 
-from warpbook.console import printable
+from warpbook.base.console import printable
 
 Result = Mapping[str, Any]
 

@@ -6,8 +6,8 @@ from collections.abc import Mapping, Sequence
 from datetime import datetime
 from typing import Any
 
-from warpbook.console import printable
-from warpbook.course import LatePolicy
+from warpbook.base.console import printable
+from warpbook.content.course import LatePolicy
 from warpbook.diagnostics import render_text
 from warpbook.grading.results import ExerciseResult
 from warpbook.reports.text import speed_words

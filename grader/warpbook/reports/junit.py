@@ -4,7 +4,7 @@ import re
 from collections.abc import Sequence
 from xml.etree import ElementTree
 
-from warpbook.console import printable
+from warpbook.base.console import printable
 from warpbook.diagnostics import render_text
 from warpbook.grading.results import ExerciseResult
 

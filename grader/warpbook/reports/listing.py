@@ -3,12 +3,12 @@
 from rich.console import Console
 from rich.text import Text
 
-from warpbook.catalogue import Catalogue
-from warpbook.console import printable
-from warpbook.manifest import Exercise
-from warpbook.progress import Entry, Progress
+from warpbook.base.console import printable
+from warpbook.content.catalogue import Catalogue
+from warpbook.content.manifest import Exercise
 from warpbook.reports.styles import STATUS_STYLES
 from warpbook.reports.text import times
+from warpbook.student.progress import Entry, Progress
 
 
 def chapter_title(chapter: str) -> str:

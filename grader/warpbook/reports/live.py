@@ -9,13 +9,13 @@ from rich.console import Console, Group, RenderableType
 from rich.live import Live
 from rich.text import Text
 
-from warpbook import study
-from warpbook.activity import Activity
-from warpbook.console import printable
+from warpbook.base.activity import Activity
+from warpbook.base.console import printable
+from warpbook.content.manifest import Exercise
 from warpbook.grading.results import ExerciseResult
-from warpbook.manifest import Exercise
 from warpbook.reports.text import Narrator
-from warpbook.session import Session
+from warpbook.student import study
+from warpbook.toolchain.session import Session
 
 
 class Background:

@@ -9,13 +9,13 @@ from collections.abc import Iterable, Sequence
 from rich.console import Console
 from rich.text import Text
 
-from warpbook import units
-from warpbook.console import printable
+from warpbook.base import units
+from warpbook.base.console import printable
+from warpbook.base.workspace import shown
+from warpbook.content.manifest import Exercise
 from warpbook.diagnostics import render_rich
 from warpbook.grading.results import ExerciseResult, Finding, Printed, Speed, StageResult
-from warpbook.manifest import Exercise
 from warpbook.reports.styles import STATUS_STYLES
-from warpbook.workspace import shown
 
 _MOST_FINDINGS = 3
 _MOST_NOTES = 2

@@ -9,7 +9,7 @@ from typing import Any
 from rich.console import Console
 from rich.text import Text
 
-from warpbook.console import printable
+from warpbook.base.console import printable
 from warpbook.reports.json_report import dump
 from warpbook.reports.styles import STATUS_STYLES
 from warpbook.reports.text import times

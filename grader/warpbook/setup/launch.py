@@ -4,11 +4,11 @@ import os
 import sys
 from collections.abc import Callable
 
-from warpbook import process
-from warpbook.edition import read_edition
-from warpbook.errors import EXIT_ERROR, EXIT_INTERRUPTED, Cancelled, WarpbookError
+from warpbook.base import process
+from warpbook.base.errors import EXIT_ERROR, EXIT_INTERRUPTED, Cancelled, WarpbookError
+from warpbook.base.workspace import Workspace
+from warpbook.content.edition import read_edition
 from warpbook.setup import libraries
-from warpbook.workspace import Workspace
 
 
 def guarded(work: Callable[[], int]) -> int:

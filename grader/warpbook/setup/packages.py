@@ -10,10 +10,10 @@ import sys
 from collections.abc import Callable, Sequence
 from pathlib import Path
 
-from warpbook import process
-from warpbook.activity import activity
-from warpbook.errors import WarpbookError
-from warpbook.files import locked, write_atomically
+from warpbook.base import process
+from warpbook.base.activity import activity
+from warpbook.base.errors import WarpbookError
+from warpbook.base.files import locked, write_atomically
 
 _PIP_WHEEL = "pip-24.3.1-py3-none-any.whl"
 _PIP_SHA256 = "3790624780082365f47549d032f3770eeb2b1e8bd1f7b2e02dace1afa361b4ed"

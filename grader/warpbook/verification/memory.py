@@ -7,13 +7,13 @@ import json
 from pathlib import Path
 
 import warpbook
-from warpbook.cache import Cache, key_of
-from warpbook.compiler import fingerprint, scratch_folder
-from warpbook.errors import WarpbookError
+from warpbook.base.cache import Cache, key_of
+from warpbook.base.errors import WarpbookError
+from warpbook.base.includes import local_headers
+from warpbook.content.manifest import Exercise
 from warpbook.grading.programs import build_targets
-from warpbook.includes import local_headers
-from warpbook.manifest import Exercise
-from warpbook.session import Session
+from warpbook.toolchain.compiler import fingerprint, scratch_folder
+from warpbook.toolchain.session import Session
 from warpbook.verification.trial import Outcome, try_variant
 from warpbook.verification.variants import Variant
 
@@ -28,7 +28,7 @@ def _content_key(path: Path, _modified: int) -> str:
 @functools.cache
 def _grader_key() -> str:
     package = Path(warpbook.__file__).parent
-    folders = ("grading", "verification", "compile_errors")
+    folders = ("grading", "verification", "diagnostics/compile_errors")
     files = [file for folder in folders for file in sorted(package.glob(f"{folder}/*.py"))]
     return key_of(file.read_bytes() for file in [package / "compiler.py", *files])
 

@@ -6,11 +6,11 @@ import itertools
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 
-from warpbook.errors import WarpbookError
+from warpbook.base.errors import WarpbookError
+from warpbook.content.manifest import Exercise
 from warpbook.grading.batch import build_checks, in_order
 from warpbook.grading.programs import missing_libraries, why_it_cannot_run
-from warpbook.manifest import Exercise
-from warpbook.session import Session
+from warpbook.toolchain.session import Session
 from warpbook.verification.memory import recall_or_try
 from warpbook.verification.static import static_problems
 from warpbook.verification.trial import Outcome, try_variant

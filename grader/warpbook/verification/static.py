@@ -5,8 +5,8 @@ from __future__ import annotations
 import re
 from collections.abc import Iterator
 
-from warpbook.manifest import LEAST_THRESHOLD, Exercise
-from warpbook.sources import read_text, without_comments
+from warpbook.base.sources import read_text, without_comments
+from warpbook.content.manifest import LEAST_THRESHOLD, Exercise
 
 CHECKS_HEADING = "What the checks look for"
 _HINTS = 3

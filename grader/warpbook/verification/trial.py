@@ -5,13 +5,13 @@ from __future__ import annotations
 from dataclasses import dataclass, field
 from typing import Any
 
+from warpbook.content.manifest import Exercise
 from warpbook.diagnostics import render_text
 from warpbook.grading import ExerciseResult, Request, grade_answer
 from warpbook.grading.programs import why_it_cannot_run
 from warpbook.grading.results import Finding
-from warpbook.manifest import Exercise
 from warpbook.reports.json_report import exercise_json
-from warpbook.session import Session
+from warpbook.toolchain.session import Session
 from warpbook.verification.variants import Variant
 
 _MOST_SHOWN = 2

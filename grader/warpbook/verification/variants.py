@@ -6,9 +6,9 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import Literal
 
-from warpbook.compiler import Source
-from warpbook.manifest import SCORED_STAGES, Exercise, Table
-from warpbook.sources import read_text
+from warpbook.base.sources import read_text
+from warpbook.content.manifest import SCORED_STAGES, Exercise, Table
+from warpbook.toolchain.compiler import Source
 
 Role = Literal["solution", "right", "stub", "baseline", "mistake"]
 

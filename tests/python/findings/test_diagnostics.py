@@ -8,7 +8,6 @@ import pytest
 from rich.cells import cell_len
 from rich.console import Console
 
-from warpbook.compiler import Source
 from warpbook.diagnostics import (
     KINDS,
     Diagnostic,
@@ -19,6 +18,7 @@ from warpbook.diagnostics import (
     render_rich,
     render_text,
 )
+from warpbook.toolchain.compiler import Source
 
 ROOT = Path(__file__).parents[3]
 

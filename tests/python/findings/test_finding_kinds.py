@@ -8,10 +8,10 @@ from pathlib import Path
 import pytest
 from programs import CASES, MISTAKES, PROGRAMS, all_mistakes_in_one
 
-from warpbook.compiler import Source
 from warpbook.diagnostics import KINDS, render_text
-from warpbook.program import build_program, run_program
-from warpbook.session import Session
+from warpbook.grading.whole_program import build_program, run_program
+from warpbook.toolchain.compiler import Source
+from warpbook.toolchain.session import Session
 
 SNAPSHOTS = Path(__file__).with_name("snapshots")
 

@@ -3,9 +3,9 @@ import shutil
 import pytest
 from students import ROOT, Student
 
-from warpbook.catalogue import Catalogue
-from warpbook.session import Session
-from warpbook.workspace import Workspace
+from warpbook.base.workspace import Workspace
+from warpbook.content.catalogue import Catalogue
+from warpbook.toolchain.session import Session
 
 
 @pytest.fixture

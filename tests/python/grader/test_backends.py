@@ -3,12 +3,12 @@ from dataclasses import replace
 import pytest
 from students import UNGUARDED
 
-from warpbook import backend
-from warpbook.backend import Backend, Card, Driver, choose_backend
-from warpbook.compiler import Source
-from warpbook.debugging import card
-from warpbook.errors import WarpbookError
+from warpbook.base.errors import WarpbookError
 from warpbook.grading.programs import build_targets, compile_answer, why_it_cannot_run
+from warpbook.student.debugging import card
+from warpbook.toolchain import backend
+from warpbook.toolchain.backend import Backend, Card, Driver, choose_backend
+from warpbook.toolchain.compiler import Source
 
 T4 = Card("Tesla T4", 75)
 

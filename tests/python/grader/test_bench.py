@@ -6,16 +6,16 @@ from xml.etree import ElementTree
 import pytest
 from students import RIGHT, ROOT, UNGUARDED
 
-from warpbook.backend import Backend, Card
 from warpbook.bench import chart, wording
 from warpbook.bench.contenders import prepare
 from warpbook.bench.records import Comparison, Row
+from warpbook.content.manifest import ManifestError, read_exercise
 from warpbook.grading import Request
 from warpbook.grading.judge import Judge
 from warpbook.grading.programs import Programs, compile_answer
 from warpbook.grading.results import Speed
-from warpbook.manifest import ManifestError, read_exercise
 from warpbook.reports.text import limit_words
+from warpbook.toolchain.backend import Backend, Card
 from warpbook.verification.variants import solution_of, variants_of
 
 SVG = "{http://www.w3.org/2000/svg}"

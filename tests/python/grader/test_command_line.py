@@ -9,7 +9,7 @@ import pytest
 from students import BROKEN, LAUNCHER, RIGHT, ROOT, UNGUARDED
 
 from warpbook.cli import command_names
-from warpbook.editor import write_editor_settings
+from warpbook.student.editor import write_editor_settings
 
 
 def test_list_json_names_each_students_file(student, catalogue):

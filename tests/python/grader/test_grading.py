@@ -11,9 +11,9 @@ from xml.etree import ElementTree
 import pytest
 from students import BROKEN, RIGHT, UNGUARDED
 
-from warpbook.compiler import Source
 from warpbook.grading import Request, grade_answer
 from warpbook.grading.judge import Judge
+from warpbook.toolchain.compiler import Source
 
 CALL = "  add<<<"
 

@@ -7,8 +7,8 @@ import threading
 import pytest
 from students import ROOT, processes_with
 
-from warpbook import process
-from warpbook.errors import Cancelled
+from warpbook.base import process
+from warpbook.base.errors import Cancelled
 
 # One child stays in the session, and one starts its own.
 FAMILY = ["sh", "-c", "(sleep 600 &); setsid sleep 600 & echo ready; wait"]
@@ -31,7 +31,7 @@ def test_cancelling_ends_the_whole_family(tmp_path):
 
 SCRIPT_WITH_A_WORKER = f"""
 from concurrent.futures import ThreadPoolExecutor
-from warpbook import process
+from warpbook.base import process
 from warpbook.setup import launch
 
 def main():

@@ -6,15 +6,15 @@ from dataclasses import replace
 import pytest
 from students import RIGHT, ROOT, wait_until
 
-from warpbook import progress, study
-from warpbook.errors import WarpbookError
+from warpbook.base.errors import WarpbookError
 from warpbook.grading.results import ExerciseResult, StageResult
+from warpbook.student import progress, study
 
 COUNTER = """
 import sys
 from pathlib import Path
-from warpbook import progress
-from warpbook.workspace import Workspace
+from warpbook.student import progress
+from warpbook.base.workspace import Workspace
 workspace = Workspace.at(Path(sys.argv[1]), Path(sys.argv[2]))
 for _ in range(int(sys.argv[3])):
     with progress.editing(workspace) as known:

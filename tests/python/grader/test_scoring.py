@@ -4,8 +4,8 @@ import json
 
 import pytest
 
+from warpbook.base.errors import WarpbookError
 from warpbook.diagnostics import Diagnostic
-from warpbook.errors import WarpbookError
 from warpbook.grading.evidence import CheckOutcome, listed_checks, read_outcomes
 from warpbook.grading.results import Finding, Speed
 from warpbook.grading.scoring import decide

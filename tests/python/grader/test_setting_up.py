@@ -10,13 +10,13 @@ from dataclasses import replace
 import pytest
 from students import ROOT
 
-from warpbook import process
-from warpbook.build import Build, BuildError
-from warpbook.errors import WarpbookError
-from warpbook.manifest import tomllib
+from warpbook.base import process
+from warpbook.base.errors import WarpbookError
+from warpbook.base.workspace import INSTALLED_BOOK, Workspace
+from warpbook.content.manifest import tomllib
 from warpbook.setup import libraries
 from warpbook.setup.packages import install
-from warpbook.workspace import INSTALLED_BOOK, Workspace
+from warpbook.toolchain.build import Build, BuildError
 
 TOY_PROJECT = """cmake_minimum_required(VERSION 3.22)
 project(toy NONE)

@@ -6,10 +6,10 @@ from dataclasses import replace
 import pytest
 from students import RIGHT
 
-from warpbook.cache import Cache
-from warpbook.compiler import Source
-from warpbook.includes import local_headers
-from warpbook.sources import MAX_SOURCE_BYTES, UnreadableSource, decode, read_text
+from warpbook.base.cache import Cache
+from warpbook.base.includes import local_headers
+from warpbook.base.sources import MAX_SOURCE_BYTES, UnreadableSource, decode, read_text
+from warpbook.toolchain.compiler import Source
 
 CHINESE = f"// 向量加法：每个线程一个元素\n{RIGHT}"
 FRENCH = f"/* un élément, déjà vérifié*/\n{RIGHT}"

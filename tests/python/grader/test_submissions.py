@@ -3,8 +3,8 @@ import zipfile
 
 import pytest
 
-from warpbook import submission
-from warpbook.submission import RefusedSubmission, open_submission
+from warpbook.grading import submission
+from warpbook.grading.submission import RefusedSubmission, open_submission
 
 
 def zipped(folder, entries, method=zipfile.ZIP_DEFLATED):

@@ -1,6 +1,6 @@
 import pytest
 
-from warpbook.debugging.trace import describe
+from warpbook.student.debugging.trace import describe
 
 
 @pytest.mark.parametrize(

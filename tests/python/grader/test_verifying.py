@@ -6,12 +6,12 @@ from dataclasses import replace
 import pytest
 from students import RIGHT, UNGUARDED
 
-from warpbook.catalogue import Catalogue
-from warpbook.manifest import ManifestError, SpeedGoal, read_exercise
+from warpbook.base.workspace import Workspace
+from warpbook.content.catalogue import Catalogue
+from warpbook.content.manifest import ManifestError, SpeedGoal, read_exercise
 from warpbook.verification.run import verify
 from warpbook.verification.static import lesson_problems, static_problems
 from warpbook.verification.variants import variants_of
-from warpbook.workspace import Workspace
 
 ANSWERS = """format = 1
 [[mistake]]

@@ -12,7 +12,7 @@ import termios
 import pytest
 from students import BROKEN, LAUNCHER, RIGHT, UNGUARDED, processes_with, wait_until
 
-from warpbook.watch.saves import needs_polling
+from warpbook.student.watch.saves import needs_polling
 
 ENDLESS = RIGHT.replace("  add<<<", "  for (volatile int k = 0; k == 0;) {}\n  add<<<")
 

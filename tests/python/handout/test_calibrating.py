@@ -1,7 +1,7 @@
 import pytest
 from handouts import COURSE, LAUNCHER, succeed
 
-from warpbook.course import Course
+from warpbook.content.course import Course
 from warpbook.handout.calibration import propose
 
 

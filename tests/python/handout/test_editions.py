@@ -6,14 +6,14 @@ from dataclasses import replace
 import pytest
 from handouts import ANSWER, COURSE, FOLDER, LAUNCHER, ROOT, export, run, succeed
 
-from warpbook.catalogue import Catalogue
-from warpbook.course import Course
+from warpbook.base.workspace import Workspace
+from warpbook.content.catalogue import Catalogue
+from warpbook.content.course import Course
+from warpbook.content.manifest import Table, read_exercise
 from warpbook.handout.editions import Handout, manifest_text, student_edition
 from warpbook.handout.files import without_dead_links
-from warpbook.manifest import Table, read_exercise
 from warpbook.verification.static import lesson_problems, static_problems, with_threshold
 from warpbook.verification.variants import variants_of
-from warpbook.workspace import Workspace
 
 STOCK = Workspace.at(ROOT, ROOT)
 CATALOGUE = Catalogue.load(STOCK)

@@ -3,16 +3,16 @@ from dataclasses import replace
 
 from handouts import ANSWER, LAUNCHER, METADATA, ROOT, SOLUTION, succeed
 
-from warpbook.catalogue import Catalogue
-from warpbook.course import LatePolicy
+from warpbook.base.workspace import Workspace
+from warpbook.content.catalogue import Catalogue
+from warpbook.content.course import LatePolicy
 from warpbook.diagnostics import Diagnostic
 from warpbook.grading.results import ExerciseResult, Finding
+from warpbook.grading.submission import open_submission
 from warpbook.handout.autograding import grade_in_time
 from warpbook.reports.gradescope import days_late, gradescope_results
 from warpbook.reports.json_report import grade_json
-from warpbook.session import Session
-from warpbook.submission import open_submission
-from warpbook.workspace import Workspace
+from warpbook.toolchain.session import Session
 
 PASSED = ExerciseResult("first", "01_basics", "passed", 20, 20, "sim", 1, None)
 

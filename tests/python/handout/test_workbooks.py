@@ -4,9 +4,9 @@ import zipfile
 import pytest
 from handouts import ANSWER, FOLDER, LAUNCHER, SOLUTION, run, succeed
 
-from warpbook.errors import WarpbookError
+from warpbook.base.errors import WarpbookError
+from warpbook.base.workspace import WORKBOOK_FILE
 from warpbook.handout.workbook import refresh
-from warpbook.workspace import WORKBOOK_FILE
 
 OLD = {"lesson.md": b"old\n", "untouched.cu": b"old\n", "edited.cu": b"old\n", "gone.cu": b"old\n"}
 NEW = dict.fromkeys(["lesson.md", "untouched.cu", "edited.cu", "added.cu"], b"new\n")

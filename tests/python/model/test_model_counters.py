@@ -3,8 +3,8 @@ from pathlib import Path
 
 import pytest
 
-from warpbook.program import build_program, read_sources, run_program
-from warpbook.session import Session
+from warpbook.grading.whole_program import build_program, read_sources, run_program
+from warpbook.toolchain.session import Session
 
 WARPS, THREADS = 6, 192
 EXPECTED = {

@@ -2,9 +2,9 @@
 
 from __future__ import annotations
 
+from warpbook.base.units import counted
 from warpbook.diagnostics.case import Case, Words
 from warpbook.diagnostics.wording import verdicts
-from warpbook.units import counted
 
 _HOST_AND_DEVICE = "the host and the GPU have separate memories, and a pointer serves only one"
 

@@ -2,10 +2,10 @@
 
 from __future__ import annotations
 
+from warpbook.base.units import counted
 from warpbook.diagnostics.case import Case, Words
 from warpbook.diagnostics.wording import verdicts
 from warpbook.diagnostics.wording.lifetimes import USES
-from warpbook.units import counted
 
 _BARRIER = r"__syncthreads\w*"
 _WARP_CALL = r"__\w+_sync|__syncwarp"

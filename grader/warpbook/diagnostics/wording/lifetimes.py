@@ -4,8 +4,8 @@ from __future__ import annotations
 
 from dataclasses import replace
 
+from warpbook.base.units import counted
 from warpbook.diagnostics.case import Case, Words
-from warpbook.units import counted
 
 USES = {
     "branch": "the value decides a branch here",

@@ -2,9 +2,9 @@
 
 from __future__ import annotations
 
-from warpbook.card_parts import PARTS
+from warpbook.base.units import counted
 from warpbook.diagnostics.case import Case, Words
-from warpbook.units import counted
+from warpbook.diagnostics.gpu_parts import PARTS
 
 
 def _position(case: Case, index: int) -> str:

@@ -1,0 +1,1 @@
+"""What a book holds: manifests, the catalogue, courses and editions."""

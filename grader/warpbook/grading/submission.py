@@ -1,0 +1,145 @@
+"""A submission: a folder or a zip that holds <id>.cu at any depth."""
+
+from __future__ import annotations
+
+import os
+import re
+import stat
+import zipfile
+import zlib
+from collections.abc import Iterator
+from contextlib import contextmanager
+from dataclasses import dataclass, replace
+from pathlib import Path, PurePosixPath
+
+from warpbook.base.errors import WarpbookError
+from warpbook.content.manifest import Exercise
+from warpbook.toolchain.compiler import scratch_folder
+
+MAX_ENTRIES = 20_000
+MAX_UNPACKED_BYTES = 256 << 20
+MAX_DEPTH = 32
+
+# Only these are unpacked: an answer and the headers that it may include.
+SOURCE_SUFFIXES = {".cu", ".cuh", ".h", ".hh", ".hpp", ".hxx", ".inc", ".inl"}
+IGNORED_FOLDERS = {"__MACOSX", ".git", ".venv", ".warpbook", ".ipynb_checkpoints", "CMakeFiles"}
+_COPY_MARK = re.compile(
+    r"(?:-\d{1,2}|-[0-9a-f]{8}(?:-[0-9a-f]{4}){3}-[0-9a-f]{12}| ?\(\d+\))(?=\.)"
+)
+
+
+def first_name_of(file_name: str) -> str:
+    """The name before Canvas or a browser made it unique: a.cu for a-2.cu and for a (1).cu."""
+    return _COPY_MARK.sub("", file_name)
+
+
+class RefusedSubmission(WarpbookError):
+    pass
+
+
+@dataclass(frozen=True)
+class Submission:
+    root: Path
+    files: tuple[Path, ...]  # Every .cu file.
+    archive: Path | None = None  # What `root` was unpacked from.
+
+    def shown(self, path: Path) -> Path:
+        """An unpacked file goes by its place in the archive."""
+        if self.archive and path.is_relative_to(self.root):
+            return self.archive / path.relative_to(self.root)
+        return path
+
+    def _is_the_books(self, exercise: Exercise, path: Path) -> bool:
+        """A whole checkout also holds the solutions, and the copies that ctest compiled."""
+        folders = path.relative_to(self.root).parts[:-1]
+        if folders[-3:] == ("solutions", exercise.chapter, exercise.id):
+            return (path.parents[3] / "exercises").is_dir()
+        in_a_build = any("build" in folder for folder in folders[-3:-2])
+        return in_a_build and folders[-2:] == ("exercises", exercise.id)
+
+    def candidates(self, exercise: Exercise) -> list[Path]:
+        """The files that could be the answer, the likeliest first."""
+
+        def rank(path: Path) -> tuple[bool, bool, int, Path]:
+            folders = path.relative_to(self.root).parts[:-1]
+            in_its_place = folders[-3:] == ("exercises", exercise.chapter, exercise.id)
+            return (not in_its_place, path.name != exercise.file_name, len(folders), path)
+
+        named = [path for path in self.files if path.name.lower() == exercise.file_name]
+        own = sorted((path for path in named if not self._is_the_books(exercise, path)), key=rank)
+        alike = (p for p in self.files if first_name_of(p.name.lower()) == exercise.file_name)
+        return own + [path for path in alike if path not in named][::-1]
+
+
+def _scan(root: Path) -> Submission:
+    found: list[Path] = []
+    real_root = root.resolve()
+    entries = 0
+    for folder, folders, names in os.walk(root):
+        folders[:] = [name for name in folders if name not in IGNORED_FOLDERS]
+        entries += len(folders) + len(names)
+        if entries > MAX_ENTRIES:
+            raise RefusedSubmission(f"{root} holds over {MAX_ENTRIES:,} files and folders.")
+        for path in (Path(folder, name) for name in names if name.lower().endswith(".cu")):
+            if not Path(os.path.realpath(path)).is_relative_to(real_root):
+                raise RefusedSubmission(f"{path} is a link that leads out of the submission.")
+            if path.is_file():
+                found.append(path)
+    return Submission(root, tuple(sorted(found)))
+
+
+def safe_path(entry: zipfile.ZipInfo) -> PurePosixPath:
+    path = PurePosixPath(entry.filename.replace("\\", "/"))
+    if path.is_absolute() or ".." in path.parts or re.match(r"[A-Za-z]:/", str(path)):
+        raise ValueError(f"{entry.filename!r} would land outside its folder")
+    if stat.S_ISLNK(entry.external_attr >> 16):
+        raise ValueError(f"{entry.filename!r} is a link")
+    if len(path.parts) > MAX_DEPTH:
+        raise ValueError(f"it nests folders over {MAX_DEPTH} deep")
+    if entry.flag_bits & 1:
+        raise ValueError("it needs a password")
+    # zipfile expands the other methods without bound, whatever size the entry declares.
+    if entry.compress_type not in (zipfile.ZIP_STORED, zipfile.ZIP_DEFLATED):
+        raise ValueError("it is not compressed with Deflate, the usual method")
+    return path
+
+
+def _unpack(archive: zipfile.ZipFile, folder: Path) -> None:
+    entries = archive.infolist()
+    if len(entries) > MAX_ENTRIES:
+        raise ValueError(f"it holds over {MAX_ENTRIES:,} entries")
+    if sum(entry.file_size for entry in entries) > MAX_UNPACKED_BYTES:
+        raise ValueError(f"it unpacks to over {MAX_UNPACKED_BYTES >> 20} MiB")
+    for entry, path in [(entry, safe_path(entry)) for entry in entries]:
+        if entry.is_dir() or path.suffix.lower() not in SOURCE_SUFFIXES:
+            continue
+        target = folder / path
+        if target.exists():
+            raise ValueError(f"it holds {entry.filename!r} twice")
+        target.parent.mkdir(parents=True, exist_ok=True)
+        with archive.open(entry) as packed, target.open("wb") as unpacked:
+            while chunk := packed.read(1 << 16):
+                unpacked.write(chunk)
+
+
+@contextmanager
+def open_submission(path: Path) -> Iterator[Submission]:
+    if path.is_dir():
+        yield _scan(path.absolute())
+        return
+    if not path.is_file():
+        raise RefusedSubmission(f"the submission {path} is not a folder or a file.")
+    if path.suffix.lower() == ".cu":
+        yield Submission(path.absolute().parent, (path.absolute(),))
+        return
+    with scratch_folder() as folder:
+        try:
+            if path.stat().st_size > MAX_UNPACKED_BYTES:
+                raise ValueError(f"it is over {MAX_UNPACKED_BYTES >> 20} MiB")
+            with zipfile.ZipFile(path) as archive:
+                _unpack(archive, folder)
+        except (zipfile.BadZipFile, zlib.error, EOFError, NotImplementedError):
+            raise RefusedSubmission(f"{path} is not a zip, or is damaged.") from None
+        except (ValueError, FileExistsError, NotADirectoryError) as reason:
+            raise RefusedSubmission(f"{path} is refused: {reason}.") from None
+        yield replace(_scan(folder), archive=path.absolute())

@@ -1,0 +1,209 @@
+"""Builds and runs a whole CUDA program, on the simulator or on the card."""
+
+from __future__ import annotations
+
+import json
+import os
+import re
+import signal
+from collections.abc import Mapping, Sequence
+from concurrent.futures import ThreadPoolExecutor
+from dataclasses import dataclass, field
+from pathlib import Path
+from typing import Any
+
+from warpbook.base import process
+from warpbook.base.errors import WarpbookError
+from warpbook.content.manifest import DEFAULT_ARCH
+from warpbook.diagnostics import Diagnostic, diagnose_all
+from warpbook.toolchain.backend import targets_of
+from warpbook.toolchain.compiler import CompileFailure, Product, Source, scratch_folder
+from warpbook.toolchain.session import Session
+
+_SUFFIXES = (".cu", ".cpp", ".cc", ".cxx", ".c")
+_NEEDS_DEVICE_LINK = re.compile(r"Unresolved extern function|is treated as a static definition")
+_CUDA_SYMBOL = re.compile(r"undefined reference to `((?:__cuda|cuda|cu|nv)[A-Za-z]\w*)'")
+_NVIDIA_NAME = re.compile(
+    r"__cuda|cuda[A-Z]|cu[A-Z]|cu(blas|fft|rand|sparse|solver|dnn)|nv(rtc|tx|ml)"
+)
+
+_Compiled = tuple[list[Product], list[Path]]  # Objects, and unoptimised PTX.
+
+
+@dataclass(frozen=True)
+class Program:
+    executable: Path
+    sources: tuple[Source, ...]
+    warnings: str = ""
+    unoptimised_ptx: tuple[Path, ...] = ()
+
+
+@dataclass(frozen=True)
+class Outcome:
+    exit_code: int | None  # 128 plus the number of a fatal signal; None if it did not compile.
+    findings: Sequence[Diagnostic] = ()
+    notes: Sequence[Diagnostic] = ()
+    unsupported: Sequence[Diagnostic] = ()  # Our limits, not the program's mistakes.
+    report: Mapping[str, Any] = field(default_factory=dict)  # The simulator's; empty on a card.
+
+
+def read_sources(
+    files: Sequence[Path], include_folders: Sequence[Path] = (), defines: Sequence[str] = ()
+) -> list[Source]:
+    for folder in include_folders:
+        if not folder.is_dir():
+            raise WarpbookError(f"-I {folder} is not a folder.")
+    for define in defines:
+        if not re.fullmatch(r"[A-Za-z_]\w*(\([\w, .]*\))?(=.*)?", define):
+            raise WarpbookError(f"-D{define} does not start with a macro's name.")
+    for file in files:
+        if file.suffix not in _SUFFIXES:
+            raise WarpbookError(
+                f"{file} is not a source file ({', '.join(_SUFFIXES)}).",
+                "Arguments for the program go after --, and headers need no mention.",
+            )
+    return [Source.read(file, include_folders, defines) for file in dict.fromkeys(files)]
+
+
+def build_program(
+    session: Session,
+    sources: Sequence[Source],
+    *,
+    arch: int = DEFAULT_ARCH,
+    libraries: Sequence[str] = (),
+    rehearse: bool = False,
+) -> Program:
+    """Raises CompileFailure if the code is at fault. `libraries` are names, such as "cublas".
+
+    With `rehearse`, the simulator also tries small launches unoptimised, on copies of their data.
+    """
+    _check_arch(session, arch)
+    if session.backend.name == "sim":
+        session.build.ensure("warpbook_sim")
+    rehearse = rehearse and session.backend.name == "sim"
+    try:
+        objects, ptx = _compile(session, sources, arch, rehearse)
+        log = "".join(each.log for each in objects)
+    except CompileFailure as failure:
+        objects, ptx, log = [], [], failure.log
+        if len(sources) == 1 or not _NEEDS_DEVICE_LINK.search(log):
+            raise
+    if len(sources) > 1 and _NEEDS_DEVICE_LINK.search(log):
+        sources, (objects, ptx) = _compile_as_one(session, sources, arch, rehearse)
+        log = "".join(each.log for each in objects)
+    return Program(_link(session, objects, libraries), tuple(sources), log, tuple(ptx))
+
+
+def _check_arch(session: Session, arch: int) -> None:
+    card = session.backend.card
+    if card and arch > card.arch:
+        raise WarpbookError(f"the {card.name} is sm_{card.arch}, too old for --arch {arch}.")
+    if arch != DEFAULT_ARCH and arch not in (known := targets_of(session.toolchain.nvcc)):
+        listed = ", ".join(map(str, sorted(known)))
+        raise WarpbookError(f"this nvcc cannot compile for sm_{arch}.", f"It knows {listed}.")
+
+
+def _compile(session: Session, sources: Sequence[Source], arch: int, rehearse: bool) -> _Compiled:
+    command, card = f"compile_{session.backend.name}", session.backend.card
+
+    def compile_one(source: Source) -> Product:
+        return session.compiler.compile(
+            command, source, arch=arch, card=card.arch if card else None
+        )
+
+    def unoptimised(source: Source) -> Path | None:
+        try:
+            return session.compiler.compile("debug_ptx", source, arch=arch).path
+        except CompileFailure:
+            return None  # Some inline assembly compiles only when optimised.
+
+    with ThreadPoolExecutor(session.jobs) as pool:
+        objects = pool.map(compile_one, sources)
+        device = [source for source in sources if rehearse and source.path.suffix == ".cu"]
+        ptx = pool.map(unoptimised, device)
+        return list(objects), [path for path in ptx if path]
+
+
+def _compile_as_one(
+    session: Session, sources: Sequence[Source], arch: int, rehearse: bool
+) -> tuple[list[Source], _Compiled]:
+    """Device code that calls across files is linked by compiling the .cu files as one."""
+    device = [source for source in sources if source.path.suffix == ".cu"]
+    host = [source for source in sources if source.path.suffix != ".cu"]
+    whole = Source(
+        device[0].path.with_name("all-files.cu"),
+        "".join(f'#line 1 "warpbook-source/{each.staged_name}"\n{each.text}' for each in device),
+        tuple(dict.fromkeys(folder for each in device for folder in each.header_folders)),
+        device[0].defines,
+    )
+    try:
+        return [*sources, whole], _compile(session, [whole, *host], arch, rehearse)
+    except CompileFailure as failure:
+        log = failure.log
+        for source in device:
+            log = source.restore_paths(log)
+        if "Unresolved extern function" in log:
+            raise CompileFailure(log) from None
+        raise WarpbookError(
+            "these files share device code, which warpbook links by compiling them as one file, "
+            "and as one file they clash:",
+            f"{log.strip()}\nRename what clashes, or move the shared device code into a header.",
+        ) from None
+
+
+def _link(session: Session, objects: Sequence[Product], libraries: Sequence[str]) -> Path:
+    on_card = session.backend.name == "gpu"
+    arguments = []
+    for name in libraries:
+        if name in session.toolchain.libraries and not on_card:
+            raise WarpbookError(f"the simulator does not run {name}.", "It needs --backend gpu.")
+        if name not in ("cudart", "cudart_static"):
+            arguments.append(session.toolchain.libraries.get(name) or f"-l{name}")
+    command = f"link_program_{session.backend.name}"
+    try:
+        return session.compiler.link(command, objects, libraries=arguments).path
+    except CompileFailure as failure:
+        missing = sorted(set(filter(_NVIDIA_NAME.match, _CUDA_SYMBOL.findall(failure.log))))
+        if on_card or not missing:
+            raise
+        raise WarpbookError(
+            f"the simulator does not support {', '.join(missing)}.",
+            "That is its limit, not your mistake. docs/simulator.md lists what it covers.",
+        ) from None
+
+
+def run_program(
+    session: Session,
+    program: Program,
+    arguments: Sequence[str] = (),
+    options: Mapping[str, Any] | None = None,
+) -> Outcome:
+    """The program gets our stdin, stdout and stderr. `options` go to the simulator."""
+    report: dict[str, Any] = {}
+    with scratch_folder() as scratch:
+        path = scratch / "report.json"
+        rehearsal = [str(each) for each in program.unoptimised_ptx]
+        settings = json.dumps({**(options or {}), "report": str(path), "rehearsal_ptx": rehearsal})
+        status = process.run(
+            [program.executable, *arguments],
+            env={**os.environ, "WARPBOOK_SIM_OPTIONS": settings},
+            capture=False,
+        ).status
+        if path.is_file():
+            report = json.loads(path.read_text(encoding="utf-8", errors="replace") or "{}")
+
+    findings = list(report.get("findings", ()))
+    unsupported = [
+        {"kind": "unsupported", "sites": each.get("sites"), "facts": {"what": each["what"]}}
+        for each in report.get("unsupported", ())
+    ]
+    if status < 0 and status != -signal.SIGPIPE and not findings and not unsupported:
+        name = signal.Signals(-status).name
+        findings.append({"kind": "crash", "problem": "signal", "facts": {"signal": name}})
+    return Outcome(
+        exit_code=status if status >= 0 else 128 - status,
+        findings=diagnose_all(findings, program.sources),
+        notes=diagnose_all(report.get("notes", ()), program.sources, is_note=True),
+        unsupported=diagnose_all(unsupported, program.sources),
+        report=report,
+    )

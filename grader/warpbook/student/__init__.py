@@ -1,0 +1,1 @@
+"""A student's own work: progress, hints, watch mode, debugging and editor settings."""

@@ -1,0 +1,67 @@
+"""Starts cuda-gdb or compute-sanitizer on one case, on the real card."""
+
+from __future__ import annotations
+
+import os
+import shutil
+import signal
+import subprocess
+import sys
+from pathlib import Path
+
+from warpbook.base.errors import WarpbookError
+from warpbook.content.manifest import Exercise
+from warpbook.grading import Request
+from warpbook.grading.evidence import without_gtest_settings
+from warpbook.grading.judge import Judge
+from warpbook.grading.programs import compile_answer
+from warpbook.toolchain.commands import Toolchain
+from warpbook.toolchain.compiler import Source, scratch_folder
+from warpbook.toolchain.session import Session
+
+
+def find_tool(name: str, toolchain: Toolchain) -> str | None:
+    return shutil.which(name, path=toolchain.cuda_root / "bin") or shutil.which(name)
+
+
+def default_tool(session: Session) -> str:
+    if session.backend.card and sys.stdin.isatty() and find_tool("cuda-gdb", session.toolchain):
+        return "cuda-gdb"
+    if session.backend.card and find_tool("compute-sanitizer", session.toolchain):
+        return "memcheck"
+    return "trace"
+
+
+def tool_prefix(tool: str, toolchain: Toolchain, sources: Path) -> list[str]:
+    name = "cuda-gdb" if tool == "cuda-gdb" else "compute-sanitizer"
+    program = find_tool(name, toolchain)
+    if program is None:
+        raise WarpbookError(
+            f"{name} is not installed; it comes with the full CUDA Toolkit.",
+            "`--tool trace` follows a thread on the simulator instead.",
+        )
+    if tool != "cuda-gdb":
+        return [program, "--tool", tool]
+    commands = [f"directory {sources}", "set cuda break_on_launch application", "run"]
+    return [program, "-q", *(word for each in commands for word in ("-ex", each)), "--args"]
+
+
+def run_on_card(
+    session: Session, exercise: Exercise, source: Source, case: str, seed: int, tool: str
+) -> bool:
+    """Returns whether the case gave the right result."""
+    with scratch_folder() as scratch:
+        (scratch / source.staged_name).write_text(source.text, encoding="utf-8")
+        prefix = tool_prefix(tool, session.toolchain, scratch)
+        programs = compile_answer(session, exercise, source, session.jobs, debuggable=True)
+        request = Request(seed, test_filter="Correct.*", only_case=case)
+        argv = Judge(session, exercise, programs, request).command()
+        argv += ["--interactive", "--gtest_brief=1", *(f"--wrap-card={word}" for word in prefix)]
+        environment = without_gtest_settings(os.environ)
+        # A debugger needs the terminal, and takes Ctrl-C for itself: the judge must outlive that.
+        handler = signal.getsignal(signal.SIGINT)
+        signal.signal(signal.SIGINT, signal.SIG_IGN if tool == "cuda-gdb" else handler)
+        try:
+            return subprocess.run(argv, cwd=scratch, env=environment, check=False).returncode == 0
+        finally:
+            signal.signal(signal.SIGINT, handler)

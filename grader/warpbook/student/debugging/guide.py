@@ -1,0 +1,114 @@
+"""The steps of `debug`: find the smallest failing case, then show it closely."""
+
+from __future__ import annotations
+
+from dataclasses import dataclass, replace
+
+from rich.console import Console
+from rich.text import Text
+
+from warpbook.base.console import printable
+from warpbook.base.errors import WarpbookError
+from warpbook.content.manifest import Exercise
+from warpbook.grading import ExerciseResult, Request, grade_answer
+from warpbook.grading.programs import why_it_cannot_run
+from warpbook.reports.text import print_finding
+from warpbook.student import progress
+from warpbook.student.debugging.card import default_tool, run_on_card
+from warpbook.student.debugging.target import Position, Target, cases_of, is_traceable, target_of
+from warpbook.student.debugging.trace import run_traced, trace_lines
+from warpbook.toolchain.backend import Backend
+from warpbook.toolchain.compiler import Source
+from warpbook.toolchain.session import Session
+
+_MOST_LINES = 200
+
+
+@dataclass(frozen=True)
+class Wishes:
+    """What the user chose. None leaves the choice to the failure."""
+
+    tool: str | None = None
+    case: str | None = None
+    block: Position | None = None
+    thread: Position | None = None
+    launch: int | None = None  # From 0.
+    seed: int | None = None
+    whole: bool = False
+
+
+def _survey(session: Session, exercise: Exercise, source: Source, seed: int) -> ExerciseResult:
+    request = Request(
+        seed, test_filter="-Fast.*", stop_at=is_traceable, runs_stub=True, keep_reports=True
+    )
+    result = grade_answer(session, exercise, source, request)
+    if result.status in ("error", "not-started"):
+        raise WarpbookError(f"there is nothing to debug: {result.reason}.")
+    return result
+
+
+def _choose(result: ExerciseResult, exercise: Exercise, wishes: Wishes) -> Target:
+    finding = next(filter(is_traceable, result.findings), None)
+    if finding and wishes.case in (None, finding.case):
+        target = target_of(finding, result)
+    elif case := wishes.case or next(iter(cases_of(result)), None):
+        target = Target(case)
+    else:
+        raise WarpbookError(f"{exercise.id} has no failing case.", "Name one with --case.")
+    chosen = {name: getattr(wishes, name) for name in ("block", "thread", "launch")}
+    return replace(target, **{name: value for name, value in chosen.items() if value is not None})
+
+
+def debug(console: Console, session: Session, exercise: Exercise, wishes: Wishes) -> bool:
+    """Returns whether the answer was free of findings."""
+    about_a_thread = (wishes.block, wishes.thread, wishes.launch) != (None, None, None)
+    tool = wishes.tool or ("trace" if about_a_thread else default_tool(session))
+    if tool != "trace" and session.backend.card is None:
+        raise WarpbookError(f"{tool} needs a GPU.", "`--tool trace` works on the simulator.")
+    simulated = replace(session, backend=Backend("sim"))
+    if obstacle := why_it_cannot_run(simulated if tool == "trace" else session, exercise):
+        raise WarpbookError(f"cannot debug {exercise.id} this way: {obstacle}.")
+
+    # The inputs of the last check, so that its failure comes back.
+    last_seed = progress.load(session.workspace).entry(exercise).seed
+    seed = last_seed if wishes.seed is None else wishes.seed
+    source = Source.read(exercise.answer)
+    survey = _survey(session if exercise.libraries else simulated, exercise, source, seed)
+    if survey.stages[0].state == "failed":
+        print_finding(console, survey.findings[0])
+        return False
+    target = _choose(survey, exercise, wishes)
+
+    if tool != "trace":
+        for finding in survey.findings[:1]:
+            print_finding(console, finding)
+        console.print(printable(f"Starting {tool} with {target.case}, seed {seed}."), style="bold")
+        return (
+            run_on_card(session, exercise, source, target.case, seed, tool) and not survey.findings
+        )
+
+    traced = run_traced(simulated, exercise, source, target, seed)
+    if traced.status == "error":
+        raise WarpbookError(f"the trace could not be made: {traced.reason}")
+    if not traced.reports and not traced.findings:
+        known = "\n".join(f"  {case}" for case in cases_of(survey))
+        raise WarpbookError(f"there is no case called '{target.case}'. Among them are:", known)
+    findings = traced.findings or tuple(f for f in survey.findings if f.case == target.case)
+    try:
+        lines = list(trace_lines(traced, target, source))
+        for line in lines if wishes.whole else _abridged(lines):
+            console.print(line)
+    finally:
+        for finding in findings[:1]:
+            console.print()
+            print_finding(console, finding)
+    console.print(
+        f"\nSeed {seed}. Follow another thread with --thread, --block and --launch.", style="dim"
+    )
+    return not survey.findings
+
+
+def _abridged(lines: list[Text]) -> list[Text]:
+    half = _MOST_LINES // 2
+    gap = Text(f"     : ... {len(lines) - 2 * half} more lines; --all shows them ...", "dim")
+    return lines if len(lines) <= _MOST_LINES + 1 else [*lines[:half], gap, *lines[-half:]]

@@ -1,0 +1,53 @@
+"""Chooses the case, the launch and the thread that are worth looking at."""
+
+from __future__ import annotations
+
+from dataclasses import dataclass
+
+from warpbook.base.errors import WarpbookError
+from warpbook.diagnostics.symbols import short_name
+from warpbook.grading.results import ExerciseResult, Finding
+
+Position = tuple[int, ...]
+ORIGIN = (0, 0, 0)
+
+
+@dataclass(frozen=True)
+class Target:
+    case: str
+    block: Position = ORIGIN
+    thread: Position = ORIGIN
+    launch: int = 0  # From 0.
+
+
+def parse_position(option: str, text: str) -> Position:
+    parts = text.strip("() ").split(",")
+    if len(parts) > 3 or not all(part.strip().isdecimal() and int(part) < 2**32 for part in parts):
+        raise WarpbookError(f"{option} takes X, X,Y or X,Y,Z, such as 5 or 3,1; not '{text}'.")
+    return (*map(int, parts), *ORIGIN)[:3]
+
+
+def cases_of(result: ExerciseResult) -> list[str]:
+    return list(dict.fromkeys(report["case"] for report in result.reports))
+
+
+def is_traceable(finding: Finding) -> bool:
+    """Timed runs are far too large to trace."""
+    return finding.stage in ("safe", "correct", "technique") and bool(finding.case)
+
+
+def target_of(finding: Finding, result: ExerciseResult) -> Target:
+    """The thread that the finding names, in the first launch of the kernel that it names."""
+    site = next(
+        (site for site in finding.record.get("sites", ()) if "thread" in site and "block" in site),
+        None,
+    )
+    kernel = short_name(finding.record.get("facts", {}).get("kernel", ""))
+    reports = [each["report"] for each in result.reports if each["case"] == finding.case]
+    launched = [short_name(launch["kernel"]) for each in reports[:1] for launch in each["launches"]]
+    return Target(
+        case=finding.case,
+        block=tuple(site["block"] if site else ORIGIN),
+        thread=tuple(site["thread"] if site else ORIGIN),
+        launch=launched.index(kernel) if kernel in launched else 0,
+    )

@@ -1,0 +1,1 @@
+"""Finding and fetching tools, building, compiling, and choosing the back end."""
