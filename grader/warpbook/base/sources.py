@@ -1,62 +1,49 @@
 """Reading source files however an editor saved them."""
 
-import codecs
+from __future__ import annotations
+
+import math
 import re
 from pathlib import Path
+from typing import TYPE_CHECKING
 
 from warpbook.base.errors import WarpbookError
 
+if TYPE_CHECKING:
+    from charset_normalizer import CharsetMatch
+
 MAX_SOURCE_BYTES = 8 << 20
 
-_MARKS = (
-    (codecs.BOM_UTF32_LE, "utf-32"),
-    (codecs.BOM_UTF32_BE, "utf-32"),
-    (codecs.BOM_UTF16_LE, "utf-16"),
-    (codecs.BOM_UTF16_BE, "utf-16"),
-    (codecs.BOM_UTF8, "utf-8"),
-)
+_BYTE_ENCODINGS = ["ascii", "utf_8", "gb18030", "cp1252", "latin_1"]  # Latin-1 fits any bytes.
+_WIDE_ENCODINGS = ["utf_16", "utf_16_le", "utf_16_be", "utf_32"]
 
 
 class UnreadableSource(WarpbookError):
     """The file is there, but is not text that could be compiled."""
 
 
-def _marked_encoding(data: bytes) -> str | None:
-    for mark, encoding in _MARKS:
-        if data.startswith(mark):
-            return encoding
-    # Source is mostly ASCII, so unmarked UTF-16 has a zero in every other byte.
-    even, odd = data[0::2].count(0), data[1::2].count(0)
-    if max(even, odd) > len(data) // 4 and min(even, odd) <= len(data) // 50:
-        return "utf-16-le" if odd > even else "utf-16-be"
-    return None
+def best_reading(data: bytes) -> CharsetMatch:
+    """Its `str` is the text, and its `encoding` and `bom` say how the text was saved."""
+    from charset_normalizer import from_bytes
 
-
-def _decode_line(line: bytes) -> str:
-    """A wrong guess only changes how a comment or a string looks."""
-    try:
-        return line.decode("utf-8")
-    except UnicodeDecodeError:
-        pass
-    try:
-        text = line.decode("gbk")
-        # Chinese has runs of high bytes. A lone one, as in "é*/" or "é]", is a Western accent.
-        # The second byte of a character may also look like a backslash that joins two lines.
-        hides_backslash = line.rstrip().endswith(b"\\") and not text.rstrip().endswith("\\")
-        if hides_backslash or any(min(char.encode("gbk")) >= 0xA1 for char in text):
-            return text
-    except UnicodeDecodeError:
-        pass
-    return line.decode("cp1252", errors="replace")
+    return from_bytes(
+        data,
+        cp_isolation=_BYTE_ENCODINGS + _WIDE_ENCODINGS * (b"\0" in data),
+        steps=1,
+        chunk_size=MAX_SOURCE_BYTES,  # Samples would miss a file's one comment in Chinese.
+        threshold=math.inf,  # Code looks like noise to a detector that expects prose.
+        preemptive_behaviour=False,
+    )[0]
 
 
 def decode(data: bytes) -> str:
     """Returns the text with Unix line ends, a final newline and no byte-order mark."""
-    if encoding := _marked_encoding(data):
-        text = data.decode(encoding, errors="replace")
-    else:
-        text = "".join(_decode_line(line) for line in data.splitlines(keepends=True))
-    text = text.lstrip("\ufeff").rstrip("\x1a\0").replace("\r\n", "\n").replace("\r", "\n")
+    reading = best_reading(data)
+    text = str(reading).lstrip("\ufeff").rstrip("\x1a\0").replace("\r\n", "\n").replace("\r", "\n")
+    if reading.encoding in ("cp1252", "latin_1"):
+        # Half of a Chinese or Japanese character can read as a backslash. At the end of a
+        # comment, the compiler would take the next line of code for more of the comment.
+        text = re.sub(r"(?m)(?<=[^\0-\x7f])\\$", "", text)
     return text if text.endswith("\n") else text + "\n"
 
 

@@ -22,11 +22,19 @@ FRENCH = f"/* un élément, déjà vérifié*/\n{RIGHT}"
         (CHINESE, "gbk"),
         (f"// 乗\n{RIGHT}", "gbk"),  # Its second byte is a backslash.
         (FRENCH, "latin-1"),
+        (f'{RIGHT}void say() {{ printf("Größe"); }}\n', "latin-1"),
+        (f"// ┌──┐ \x1b[0m ≤ 😀\n{RIGHT}", "utf-8"),
     ],
 )
 @pytest.mark.parametrize("line_end", ["\n", "\r\n", "\r"])
 def test_every_way_of_saving_gives_the_same_text(text, encoding, line_end):
     assert decode(text.rstrip().replace("\n", line_end).encode(encoding)) == text
+
+
+@pytest.mark.parametrize(("comment", "encoding"), [("診", "gbk"), ("表", "cp932"), ("功", "big5")])
+def test_half_a_character_never_comments_the_next_line_out(comment, encoding):
+    first, rest = decode(f"// {comment}\n{RIGHT}".encode(encoding)).split("\n", 1)
+    assert not first.endswith("\\") and rest == RIGHT
 
 
 def test_what_is_not_source_is_refused(tmp_path):
