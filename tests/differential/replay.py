@@ -11,14 +11,14 @@ from pathlib import Path
 from results import differences
 
 
-def replay(program: Path, recording: Path, debug_ptx: Path | None, seed: int) -> list[str]:
+def replay(command: list[str], recording: Path, debug_ptx: Path | None, seed: int) -> list[str]:
     with tempfile.TemporaryDirectory() as folder:
         report_path = Path(folder) / "report.json"
         options = {"report": str(report_path), "meter": False, "seed": seed}
         if debug_ptx:
             options["debug_ptx"] = str(debug_ptx)
         environment = os.environ | {"WARPBOOK_SIM_OPTIONS": json.dumps(options)}
-        run = subprocess.run([program], env=environment, stdout=subprocess.PIPE, text=True)
+        run = subprocess.run(command, env=environment, stdout=subprocess.PIPE, text=True)
         if not report_path.exists():
             return [f"exit status {run.returncode}, and no report"]
         report = json.loads(report_path.read_text())
@@ -34,8 +34,10 @@ def main() -> int:
     parser.add_argument("recording", type=Path, help="the card's output, condensed or whole")
     parser.add_argument("--debug-ptx", type=Path, help="-G PTX to run instead of the program's own")
     parser.add_argument("--seed", type=int, default=0, help="for the order of blocks and warps")
+    parser.add_argument("--emulator", help="runs a program built for another processor")
     arguments = parser.parse_args()
-    problems = replay(arguments.program, arguments.recording, arguments.debug_ptx, arguments.seed)
+    command = [str(part) for part in (arguments.emulator, arguments.program) if part]
+    problems = replay(command, arguments.recording, arguments.debug_ptx, arguments.seed)
     print("\n".join(problems) or "The simulator agrees with the card.")
     return 1 if problems else 0
 
