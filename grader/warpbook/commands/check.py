@@ -13,9 +13,9 @@ def command(
     from warpbook.base.workspace import Workspace
     from warpbook.content.catalogue import Catalogue
     from warpbook.grading.results import exit_status
-    from warpbook.reports.live import check_aloud, print_heading
     from warpbook.student import progress
     from warpbook.student.editor import write_editor_settings
+    from warpbook.student.live import check_aloud, print_heading
     from warpbook.toolchain.session import Session
 
     workspace = Workspace.find()

@@ -36,8 +36,8 @@ def command(
     from warpbook.content.course import Course
     from warpbook.handout import editions, proof
     from warpbook.handout.files import write_files, zipped
-    from warpbook.reports.verification import print_verification
     from warpbook.toolchain.session import Session
+    from warpbook.verification.report import print_verification
 
     as_zip = out.suffix.lower() == ".zip"
     if gradescope and (prove or open_baselines or not as_zip):

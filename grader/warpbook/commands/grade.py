@@ -46,6 +46,7 @@ def command(
     from warpbook.grading.submission import open_submission
     from warpbook.reports.json_report import grade_json
     from warpbook.reports.text import summary_line, totals_line
+    from warpbook.student import study
     from warpbook.toolchain.session import Session
 
     if solutions and submission:
@@ -66,7 +67,11 @@ def command(
         session = Session.open(backend.value, workspace=workspace, jobs=jobs)
         if handed_in:
             session = confined_if_possible(session)
-        for result in grade_all(session, exercises, seed, handed_in, solutions=solutions):
+        if handed_in or solutions:
+            graded = grade_all(session, exercises, seed, handed_in, solutions=solutions)
+        else:
+            graded = study.check_all(session, exercises, seed)
+        for result in graded:
             console.print(summary_line(result, id_width))
             results.append(result)
     if json_file:

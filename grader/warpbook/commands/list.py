@@ -37,8 +37,8 @@ def command(
         print(json.dumps({"format": 1, "exercises": exercises}, indent=2))
         return
 
-    from warpbook.reports.listing import print_listing
     from warpbook.student import study
+    from warpbook.student.listing import print_listing
     from warpbook.toolchain.session import Session
 
     if known.rebuilding:

@@ -39,8 +39,8 @@ def command(
     from warpbook.base.workspace import Workspace
     from warpbook.content.catalogue import Catalogue
     from warpbook.content.course import Course
-    from warpbook.reports.verification import print_verification, verification_json
     from warpbook.toolchain.session import Session
+    from warpbook.verification.report import print_verification, verification_json
     from warpbook.verification.run import Verification, verify
 
     workspace = Workspace.find()

@@ -12,9 +12,9 @@ def command(name: ExerciseArgument = None, backend: BackendOption = BackendChoic
     from warpbook.base.workspace import Workspace
     from warpbook.content.catalogue import Catalogue
     from warpbook.grading.programs import build_targets
-    from warpbook.reports.live import check_aloud
     from warpbook.student import progress, study
     from warpbook.student.editor import write_editor_settings
+    from warpbook.student.live import check_aloud
     from warpbook.student.watch import screen
     from warpbook.student.watch.loop import Watch
     from warpbook.toolchain.session import Session

@@ -12,10 +12,12 @@ from threading import Thread
 from warpbook.base.errors import WarpbookError
 from warpbook.base.sources import UnreadableSource
 from warpbook.content.manifest import Exercise
+from warpbook.content.stubs import is_untouched
 from warpbook.diagnostics import Diagnostic
 from warpbook.diagnostics.compile_errors import explain_failure, explain_warnings
 from warpbook.grading import pictures
 from warpbook.grading.baseline import BaselineAhead
+from warpbook.grading.digests import digest_of, headers_digest_of
 from warpbook.grading.evidence import CheckOutcome
 from warpbook.grading.judge import Judge, LimitExceeded
 from warpbook.grading.programs import (
@@ -30,7 +32,6 @@ from warpbook.grading.request import Request
 from warpbook.grading.results import ExerciseResult, Finding, StageResult, StageState
 from warpbook.grading.scoring import decide
 from warpbook.grading.transcript import SeenEnough, Transcript
-from warpbook.student.progress import digest_of, headers_digest_of, is_untouched
 from warpbook.toolchain.compiler import CompileFailure, Source, scratch_folder
 from warpbook.toolchain.session import Session
 

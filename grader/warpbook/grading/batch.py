@@ -14,13 +14,13 @@ from warpbook.base.console import announce
 from warpbook.base.errors import WarpbookError
 from warpbook.base.sources import read_text
 from warpbook.content.manifest import Exercise
+from warpbook.content.stubs import is_untouched
 from warpbook.diagnostics import Diagnostic
 from warpbook.grading.answer import grade_answer
 from warpbook.grading.programs import build_targets
 from warpbook.grading.request import Request
 from warpbook.grading.results import ExerciseResult, Finding, with_paths
 from warpbook.grading.submission import Submission
-from warpbook.student import progress
 from warpbook.toolchain.build import BuildError
 from warpbook.toolchain.session import Session
 
@@ -55,21 +55,31 @@ def in_order(
 
 def _is_started(exercise: Exercise, path: Path | None) -> bool:
     try:
-        return path is not None and not progress.is_untouched(exercise, read_text(path))
+        return path is not None and not is_untouched(exercise, read_text(path))
     except (WarpbookError, OSError):
         return False
+
+
+def _ranked_answers(exercise: Exercise, submission: Submission) -> list[Path]:
+    """The likeliest first. A file that is still the stub counts only if there is nothing else."""
+    candidates = submission.candidates(exercise)
+    return [path for path in candidates if _is_started(exercise, path)] or candidates[:1]
+
+
+def choose_answer(exercise: Exercise, submission: Submission) -> Path | None:
+    """The file that `grade_submitted` grades."""
+    return next(iter(_ranked_answers(exercise, submission)), None)
 
 
 def grade_submitted(
     session: Session, exercise: Exercise, submission: Submission, request: Request
 ) -> ExerciseResult:
     """Grades the likeliest file that is not just the stub, and notes any that it passed over."""
-    candidates = submission.candidates(exercise)
-    started = [path for path in candidates if _is_started(exercise, path)]
-    chosen = next(iter(started or candidates), None)
+    ranked = _ranked_answers(exercise, submission)
+    chosen, passed_over = next(iter(ranked), None), ranked[1:]
     result = grade_answer(session, exercise, chosen, replace(request, within=submission.root))
-    if chosen and started[1:]:
-        others = ", ".join(str(submission.shown(path)) for path in started[1:])
+    if chosen and passed_over:
+        others = ", ".join(str(submission.shown(path)) for path in passed_over)
         message = f"graded {submission.shown(chosen)}, and not {others}"
         note = Finding("builds", Diagnostic("several-files", message, str(chosen), is_note=True))
         announce(f"{exercise.id}: {message}")
@@ -84,8 +94,12 @@ def grade_all(
     submission: Submission | None = None,
     *,
     solutions: bool = False,
+    on_result: Callable[[Exercise, ExerciseResult], None] = lambda *_: None,
 ) -> Iterator[ExerciseResult]:
-    """Grades a submission, the solutions, or else the student's own files."""
+    """Grades a submission, the solutions, or else the student's own files.
+
+    `on_result` is called as each one ends, which may be before its turn to be yielded.
+    """
 
     def files(exercise: Exercise) -> list[Path]:
         if submission:
@@ -93,13 +107,12 @@ def grade_all(
         return [exercise.solution if solutions else exercise.answer]
 
     def work(exercise: Exercise, jobs: int) -> ExerciseResult:
-        request = Request(seed, jobs)
+        request = Request(seed, jobs, consults_simulator=True)
         if submission:
-            return grade_submitted(session, exercise, submission, request)
-        result = grade_answer(session, exercise, files(exercise)[0], request)
-        if not solutions and result.status != "not-started":
-            with contextlib.suppress(OSError, WarpbookError):  # A read-only checkout can be graded.
-                progress.record(session.workspace, exercise, result)
+            result = grade_submitted(session, exercise, submission, request)
+        else:
+            result = grade_answer(session, exercise, files(exercise)[0], request)
+        on_result(exercise, result)
         return result
 
     build_checks(session, [e for e in exercises if any(_is_started(e, path) for path in files(e))])

@@ -17,8 +17,12 @@ from warpbook.toolchain.session import Session
 class Programs:
     for_simulator: Path | None
     debug_ptx: Path | None
-    for_card: Path | None
+    for_gpu: Path | None
     warnings: str
+
+    @property
+    def for_card(self) -> Path | None:  # OLD
+        return self.for_gpu
 
 
 def simulator_control_in(programs: Programs) -> str:

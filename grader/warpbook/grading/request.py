@@ -23,17 +23,19 @@ class Request:
     jobs: int | None = None  # The session's, if None.
     pictures: Path | None = None  # A folder for the PNGs.
     within: Path | None = None  # Findings quote no file outside this folder.
-    listener: Callable[[Update], None] | None = None  # Hears of stages and findings as they come.
+    listener: Callable[[Update], None] | None = None  # Gets stages and findings as they come.
 
     # These run only part of the checks, so the result is never `passed`.
     test_filter: str = ""
     only_case: str = ""
     stop_at: Callable[[Finding], bool] | None = None
 
-    runs_stub: bool = False  # Otherwise an untouched file counts as not started.
+    # Where the GPU stands in the answer's way, the simulator is asked too; see fallback.py.
+    consults_simulator: bool = False
+    runs_stub: bool = False  # If False, an untouched file counts as not started.
     debuggable: bool = False  # Compile with -G.
     keep_reports: bool = False
     repeats: int | None = None  # Runs the checks so many times in one judge, on fresh inputs.
-    times_limit: bool = False  # After a pass on a card, also time the manifest's limit.
+    times_limit: bool = False  # After a pass on a GPU, also time the manifest's limit.
     bench: Mapping[str, Any] | None = None  # The judge's --bench.
     simulator_options: Mapping[str, Any] = field(default_factory=dict)

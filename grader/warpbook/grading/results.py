@@ -75,11 +75,19 @@ class ExerciseResult:
     stages: tuple[StageResult, ...] = ()
     findings: tuple[Finding, ...] = ()
     notes: tuple[Finding, ...] = ()
-    speed: Speed | None = None
+    speed: Speed | None = None  # The figure that decided the fast stage.
+    other_speed: Speed | None = None  # After a miss on the GPU, the figure that did not decide.
+    fallback: str = ""  # Why the simulator gave the verdict although there is a GPU.
     printed: Printed | None = None
     pictures: Mapping[str, Path] = field(default_factory=dict)
     reports: tuple[Mapping[str, Any], ...] = ()  # The simulator's, if they were asked for.
     seconds: float = 0
+
+    @property
+    def speeds(self) -> list[Speed]:
+        """The measured figure comes first."""
+        known = [speed for speed in (self.speed, self.other_speed) if speed]
+        return sorted(known, key=lambda speed: speed.basis != "measured")
 
 
 def exit_status(results: Iterable[ExerciseResult]) -> int:

@@ -11,9 +11,9 @@ from warpbook.base.errors import WarpbookError
 from warpbook.base.includes import local_headers
 from warpbook.base.sources import read_text
 from warpbook.content.manifest import Exercise
+from warpbook.content.stubs import is_untouched
 from warpbook.grading.submission import SOURCE_SUFFIXES
 from warpbook.handout.files import Files
-from warpbook.student.progress import is_untouched
 
 
 @dataclass

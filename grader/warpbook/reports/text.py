@@ -118,7 +118,7 @@ class Narrator:
     def stages(self) -> Text:
         return stage_line(self._stages.values())
 
-    def hear(self, update: StageResult | Finding) -> None:
+    def on_event(self, update: StageResult | Finding) -> None:
         if isinstance(update, StageResult):
             self._stages[update.name] = update
         elif not update.diagnostic.is_note and update not in self._told:
@@ -129,7 +129,7 @@ class Narrator:
     def conclude(self, result: ExerciseResult) -> None:
         console = self._console
         for finding in result.findings:
-            self.hear(finding)
+            self.on_event(finding)
         if (untold := len(self._told) - _MOST_FINDINGS) > 0:
             console.print(
                 f"... and {untold} more, which may follow from those above.\n", style="dim"

@@ -7,20 +7,17 @@ import time
 from collections.abc import Iterator
 from contextlib import contextmanager
 from dataclasses import asdict, dataclass, field, fields
-from pathlib import Path
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
-from warpbook.base.cache import key_of
 from warpbook.base.errors import WarpbookError
 from warpbook.base.files import locked, write_atomically
-from warpbook.base.includes import local_headers
-from warpbook.base.sources import decode, read_text, same_text
+from warpbook.base.sources import read_text
 from warpbook.base.workspace import Workspace
 from warpbook.content.catalogue import Catalogue
 from warpbook.content.manifest import Exercise
-
-if TYPE_CHECKING:
-    from warpbook.grading.results import ExerciseResult
+from warpbook.content.stubs import is_untouched
+from warpbook.grading.digests import digest_of, headers_digest_of
+from warpbook.grading.results import ExerciseResult
 
 FORMAT = 1
 DONE = ("passed", "skipped")
@@ -70,19 +67,6 @@ class Progress:
         return next((e for e in ordered if e != after and self.status(e) not in DONE), None)
 
 
-def digest_of(text: str) -> str:
-    return key_of([text])
-
-
-def headers_digest_of(text: str, path: Path) -> str:
-    headers = local_headers(text, path.parent, ())
-    return key_of(decode(content) for content in headers.contents)
-
-
-def is_untouched(exercise: Exercise, text: str) -> bool:
-    return exercise.stub.is_file() and same_text(text, read_text(exercise.stub))
-
-
 def _parse_entry(values: dict[str, Any]) -> Entry:
     entry = Entry(**{f.name: values[f.name] for f in fields(Entry) if f.name in values})
     for name, default in asdict(Entry()).items():
@@ -130,9 +114,9 @@ def record(workspace: Workspace, exercise: Exercise, result: ExerciseResult) -> 
         entry.finding_kind = first.kind if first else ""
         entry.finding_message = first.message if first else ""
         entry.ever_passed |= result.status == "passed"
-        if result.speed and result.score > 0:
-            best = entry.best_speedups.get(result.speed.basis, 0.0)
-            entry.best_speedups[result.speed.basis] = max(best, result.speed.speedup)
+        for speed in result.speeds if result.score > 0 else ():
+            best = entry.best_speedups.get(speed.basis, 0.0)
+            entry.best_speedups[speed.basis] = max(best, speed.speedup)
 
 
 def set_current(workspace: Workspace, exercise: Exercise) -> None:

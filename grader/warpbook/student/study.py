@@ -2,13 +2,15 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import suppress
 
 from warpbook.base import process
+from warpbook.base.errors import WarpbookError
 from warpbook.content.catalogue import Catalogue
 from warpbook.content.manifest import Exercise
 from warpbook.grading import ExerciseResult, Request, grade_answer
-from warpbook.grading.batch import build_checks, in_order
+from warpbook.grading.batch import build_checks, grade_all, in_order
 from warpbook.grading.request import Update, fresh_seed
 from warpbook.student import progress
 from warpbook.toolchain.session import Session
@@ -28,11 +30,23 @@ def check(
         pictures=session.workspace.state / "pictures" / exercise.id,
         listener=listener,
         times_limit=True,
+        consults_simulator=True,
     )
     result = grade_answer(session, exercise, exercise.answer, request)
     process.raise_if_cancelled(session.cancel)  # A later save has overtaken this verdict.
     progress.record(session.workspace, exercise, result)
     return result
+
+
+def check_all(
+    session: Session, exercises: Sequence[Exercise], seed: int
+) -> Iterator[ExerciseResult]:
+    def record(exercise: Exercise, result: ExerciseResult) -> None:
+        if result.status != "not-started":
+            with suppress(OSError, WarpbookError):  # A read-only checkout can still be graded.
+                progress.record(session.workspace, exercise, result)
+
+    return grade_all(session, exercises, seed, on_result=record)
 
 
 def unrecorded(known: progress.Progress, catalogue: Catalogue) -> list[Exercise]:

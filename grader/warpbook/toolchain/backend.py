@@ -3,13 +3,14 @@
 from __future__ import annotations
 
 import ctypes
-import json
 import re
 import sys
 from collections.abc import Collection
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Literal
+
+import msgspec
 
 from warpbook.base import process
 from warpbook.base.errors import WarpbookError
@@ -22,21 +23,29 @@ _OLDEST_DRIVER = {12: 525, 13: 580}
 
 
 @dataclass(frozen=True)
-class Card:
+class Gpu:
     name: str
     arch: int  # 90 for compute capability 9.0.
+    lacks: tuple[str, ...] = ()  # Optional features, such as "managed memory".
+
+
+Card = Gpu  # OLD
 
 
 @dataclass(frozen=True)
 class Driver:
     status: int  # What cuInit returned; negative if the driver crashed or hung.
     version: int  # The newest CUDA that it supports: 13000 for 13.0.
-    cards: tuple[Card, ...]
+    gpus: tuple[Gpu, ...]
+
+    @property
+    def cards(self) -> tuple[Gpu, ...]:  # OLD
+        return self.gpus
 
 
 @dataclass(frozen=True)
 class Obstacle:
-    """Why a card that is there cannot be used."""
+    """Why a GPU that is there cannot be used."""
 
     problem: str
     remedy: str
@@ -45,24 +54,40 @@ class Obstacle:
 @dataclass(frozen=True)
 class Backend:
     name: Literal["gpu", "sim"]
-    card: Card | None = None
+    gpu: Gpu | None = None
     obstacle: Obstacle | None = None
+    may_fall_back: bool = False  # `auto` chose the GPU, so the simulator may give a verdict too.
+
+    @property
+    def card(self) -> Gpu | None:  # OLD
+        return self.gpu
+
+
+def _ask_driver(*arguments: str) -> str | None:
+    """The probe's JSON, or None if the driver crashed or hung."""
+    argv = [sys.executable, "-I", str(Path(__file__).with_name("driver_probe.py")), *arguments]
+    finished = process.run(argv, limits=process.Limits(seconds=60))
+    return finished.output.splitlines()[-1] if finished.ok else None
 
 
 def find_driver() -> Driver | None:
-    """None if the machine has no NVIDIA card."""
+    """None if the machine has no NVIDIA GPU."""
     try:
         ctypes.CDLL("libcuda.so.1")
     except OSError:
         return None
-    argv = [sys.executable, "-I", str(Path(__file__).with_name("driver_probe.py"))]
-    finished = process.run(argv, limits=process.Limits(seconds=60))
-    if not finished.ok:
+    if (answer := _ask_driver()) is None:
         return Driver(-1, 0, ())
-    answer = json.loads(finished.output.splitlines()[-1])
-    if answer["status"] in (_NO_DEVICE, _STUB_LIBRARY) or not (answer["status"] or answer["cards"]):
+    driver = msgspec.json.decode(answer, type=Driver)
+    if driver.status in (_NO_DEVICE, _STUB_LIBRARY) or not (driver.status or driver.gpus):
         return None
-    return Driver(answer["status"], answer["version"], tuple(Card(**c) for c in answer["cards"]))
+    return driver
+
+
+def free_gpu_memory() -> int | None:
+    """In bytes, at this moment. None if the driver does not answer."""
+    answer = _ask_driver("--free-bytes")
+    return None if answer is None else int(answer)
 
 
 def targets_of(nvcc: Path) -> set[int]:
@@ -77,10 +102,10 @@ def find_obstacle(driver: Driver, cuda_major: int, targets: Collection[int]) -> 
             f"NVIDIA's driver did not start ({how})",
             "See what nvidia-smi says; after a driver update, restart the machine.",
         )
-    card = driver.cards[0]
-    if card.arch < DEFAULT_ARCH:
+    gpu = driver.gpus[0]
+    if gpu.arch < DEFAULT_ARCH:
         return Obstacle(
-            f"the {card.name} is sm_{card.arch}, and the exercises need sm_{DEFAULT_ARCH} or newer",
+            f"the {gpu.name} is sm_{gpu.arch}, and the exercises need sm_{DEFAULT_ARCH} or newer",
             "Work on the simulator, or take a free GPU on Colab.",
         )
     if driver.version // 1000 < cuda_major:
@@ -91,16 +116,16 @@ def find_obstacle(driver: Driver, cuda_major: int, targets: Collection[int]) -> 
             f"Update the driver{f' to {oldest} or newer' if oldest else ''}, "
             "or set WARPBOOK_NVCC to the nvcc of a toolkit that it supports.",
         )
-    if card.arch not in targets:
+    if gpu.arch not in targets:
         return Obstacle(
-            f"this CUDA {cuda_major} toolkit cannot compile for the {card.name} (sm_{card.arch})",
+            f"this CUDA {cuda_major} toolkit cannot compile for the {gpu.name} (sm_{gpu.arch})",
             "Install a newer toolkit, and set WARPBOOK_NVCC to its nvcc.",
         )
     return None
 
 
 def choose_backend(requested: str, toolchain: Toolchain) -> Backend:
-    """`requested` is auto, gpu or sim. Callers show the `obstacle` of a fall-back."""
+    """`requested` is auto, gpu or sim. If `auto` passes a GPU over, `obstacle` says why."""
     if requested == "sim":
         return Backend("sim")
     driver = find_driver()
@@ -110,7 +135,7 @@ def choose_backend(requested: str, toolchain: Toolchain) -> Backend:
         return Backend("sim")
     obstacle = find_obstacle(driver, toolchain.cuda_major, targets_of(toolchain.nvcc))
     if obstacle is None:
-        return Backend("gpu", driver.cards[0])
+        return Backend("gpu", driver.gpus[0], may_fall_back=requested == "auto")
     if requested == "gpu":
         raise WarpbookError(f"the GPU cannot be used: {obstacle.problem}.", obstacle.remedy)
     return Backend("sim", obstacle=obstacle)

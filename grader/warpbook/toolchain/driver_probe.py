@@ -1,34 +1,64 @@
-"""Asks NVIDIA's driver about its cards, and prints JSON.
+"""Asks NVIDIA's driver about its GPUs, and prints JSON. warpbook finds the GPU in no other way.
 
-It runs as a process of its own, because a sick driver can hang or crash whoever calls it.
+It runs as a process of its own, because a broken driver can hang or crash whoever calls it.
 """
 
 import ctypes
 import json
+import sys
 from typing import Any
 
+# Values of CUdevice_attribute.
 _CAPABILITY_MAJOR, _CAPABILITY_MINOR = 75, 76
+_FEATURES = {
+    "mapped memory": 19,
+    "managed memory": 83,
+    "concurrent access to managed memory": 89,
+    "cooperative launch": 95,
+    "registered host memory": 99,
+    "memory pools": 115,
+}
 
 
-def probe() -> dict[str, Any]:
-    driver = ctypes.CDLL("libcuda.so.1")
+def _integer(driver: ctypes.CDLL, function: str, *arguments: int) -> int:
+    """0 if the driver refuses, as it does for an attribute newer than itself."""
+    value = ctypes.c_int()
+    getattr(driver, function)(ctypes.byref(value), *arguments)
+    return value.value
 
-    def integer(function: str, *arguments: int) -> int:
-        value = ctypes.c_int()
-        getattr(driver, function)(ctypes.byref(value), *arguments)
-        return value.value
 
+def _describe_gpu(driver: ctypes.CDLL, index: int) -> dict[str, Any]:
+    device = _integer(driver, "cuDeviceGet", index)
+
+    def attribute(number: int) -> int:
+        return _integer(driver, "cuDeviceGetAttribute", number, device)
+
+    name = ctypes.create_string_buffer(256)
+    driver.cuDeviceGetName(name, len(name), device)
+    return {
+        "name": name.value.decode(errors="replace"),
+        "arch": attribute(_CAPABILITY_MAJOR) * 10 + attribute(_CAPABILITY_MINOR),
+        "lacks": [feature for feature, number in _FEATURES.items() if not attribute(number)],
+    }
+
+
+def describe_driver(driver: ctypes.CDLL) -> dict[str, Any]:
     status = driver.cuInit(0)
-    cards = []
-    for index in range(0 if status else integer("cuDeviceGetCount")):
-        device = integer("cuDeviceGet", index)
-        name = ctypes.create_string_buffer(256)
-        driver.cuDeviceGetName(name, len(name), device)
-        major = integer("cuDeviceGetAttribute", _CAPABILITY_MAJOR, device)
-        minor = integer("cuDeviceGetAttribute", _CAPABILITY_MINOR, device)
-        cards.append({"name": name.value.decode(errors="replace"), "arch": major * 10 + minor})
-    return {"status": status, "version": integer("cuDriverGetVersion"), "cards": cards}
+    count = 0 if status else _integer(driver, "cuDeviceGetCount")
+    gpus = [_describe_gpu(driver, index) for index in range(count)]
+    return {"status": status, "version": _integer(driver, "cuDriverGetVersion"), "gpus": gpus}
+
+
+def free_bytes(driver: ctypes.CDLL) -> int:
+    """Of the first GPU. 0 if there is no room even for the context that asking takes."""
+    context, free, total = ctypes.c_void_p(), ctypes.c_size_t(), ctypes.c_size_t()
+    driver.cuInit(0)
+    driver.cuDevicePrimaryCtxRetain(ctypes.byref(context), _integer(driver, "cuDeviceGet", 0))
+    driver.cuCtxSetCurrent(context)
+    driver.cuMemGetInfo_v2(ctypes.byref(free), ctypes.byref(total))
+    return free.value
 
 
 if __name__ == "__main__":
-    print(json.dumps(probe()))
+    question = free_bytes if sys.argv[1:] == ["--free-bytes"] else describe_driver
+    print(json.dumps(question(ctypes.CDLL("libcuda.so.1"))))

@@ -15,7 +15,8 @@ T4 = Card("Tesla T4", 75)
 
 def test_a_card_that_answers_is_used(session, monkeypatch):
     monkeypatch.setattr(backend, "find_driver", lambda: Driver(0, 99000, (T4,)))
-    assert choose_backend("auto", session.toolchain) == Backend("gpu", T4)
+    assert choose_backend("auto", session.toolchain) == Backend("gpu", T4, may_fall_back=True)
+    assert choose_backend("gpu", session.toolchain) == Backend("gpu", T4)
     assert choose_backend("sim", session.toolchain) == Backend("sim")
 
 

@@ -21,11 +21,11 @@ from warpbook.content.manifest import Exercise
 from warpbook.grading import ExerciseResult
 from warpbook.grading.programs import build_targets
 from warpbook.grading.request import Update
-from warpbook.reports.listing import print_listing
-from warpbook.reports.live import Background, live_footer
 from warpbook.reports.text import Narrator
 from warpbook.student import progress, study
 from warpbook.student.hints import give_hint
+from warpbook.student.listing import print_listing
+from warpbook.student.live import Background, live_footer
 from warpbook.student.watch import screen
 from warpbook.student.watch.keyboard import END_OF_INPUT, Keyboard
 from warpbook.student.watch.saves import SaveWatcher
@@ -153,7 +153,7 @@ class Watch:
 
     def _heard(self, check: _Check, update: Update) -> None:
         if check is self._check:
-            check.narrator.hear(update)
+            check.narrator.on_event(update)
 
     def _finished(self, check: _Check, result: ExerciseResult) -> None:
         if check is not self._check:

@@ -11,7 +11,7 @@ from warpbook.base.sources import read_text
 from warpbook.base.workspace import shown
 from warpbook.content.catalogue import Catalogue
 from warpbook.content.manifest import Exercise
-from warpbook.reports.listing import chapter_title
+from warpbook.student.listing import chapter_title
 from warpbook.student.progress import Progress
 
 _WIDEST_PROSE = 100

@@ -69,8 +69,8 @@ def check_aloud(
         background = Background()
         session.build.show = background.show
         with live_footer(console, lambda: Group(*background.lines(), narrator.stages)):
-            result = study.check(session, exercise, seed=seed, listener=narrator.hear)
+            result = study.check(session, exercise, seed=seed, listener=narrator.on_event)
     else:
-        result = study.check(session, exercise, seed=seed, listener=narrator.hear)
+        result = study.check(session, exercise, seed=seed, listener=narrator.on_event)
     narrator.conclude(result)
     return result
