@@ -1,7 +1,13 @@
+set(generated_headers ${PROJECT_BINARY_DIR}/generated)
+include(protocol/FindingNames.cmake)
+warpbook_generate_finding_names(${generated_headers}/protocol/finding_names.h)
+include_directories(${generated_headers})
+
 add_subdirectory(sim)
+target_include_directories(warpbook_sim_core PUBLIC ${generated_headers})
 
 add_library(warpbook_protocol STATIC protocol/channel.cpp)
-target_include_directories(warpbook_protocol PUBLIC . include)
+target_include_directories(warpbook_protocol PUBLIC . include ${generated_headers})
 target_link_libraries(warpbook_protocol PUBLIC nlohmann_json::nlohmann_json)
 
 # One runner for each back end. A driver finds the harness, and an answer finds CUDA, in it.

@@ -1,4 +1,6 @@
-"""The errors that reach a user as a short message, and the exit statuses."""
+"""The errors that reach a user as a short message, whose fault each is, and the exit statuses."""
+
+from enum import Enum
 
 EXIT_PASSED = 0
 EXIT_FAILED = 1
@@ -6,8 +8,18 @@ EXIT_ERROR = 2
 EXIT_INTERRUPTED = 130
 
 
+class Cause(str, Enum):
+    """Whose fault a failure is. harness/protocol/faults.h has the same three."""
+
+    ANSWER = "answer"  # The only one that may cost a student marks.
+    UNSUPPORTED = "unsupported"  # Our limit: the answer may be right, and a GPU could tell.
+    INTERNAL = "internal"  # Our own fault or the machine's.
+
+
 class WarpbookError(Exception):
-    """Wrong use, or a fault of ours. It is never a verdict on a student's answer."""
+    """Wrong use, our own fault or the machine's, unless a subclass names another cause."""
+
+    cause = Cause.INTERNAL
 
     def __init__(self, message: str, remedy: str = "") -> None:
         super().__init__(message)
@@ -16,6 +28,23 @@ class WarpbookError(Exception):
 
     def __str__(self) -> str:
         return f"{self.message}\n{self.remedy}" if self.remedy else self.message
+
+
+class AnswerError(WarpbookError):
+    """A mistake in what the student handed in."""
+
+    cause = Cause.ANSWER
+
+
+class Unsupported(WarpbookError):
+    """Something that CUDA allows, and that the simulator cannot do."""
+
+    cause = Cause.UNSUPPORTED
+
+
+def cause_of(error: Exception) -> Cause:
+    """An exception that nobody expected is ours, and never the student's."""
+    return error.cause if isinstance(error, WarpbookError) else Cause.INTERNAL
 
 
 class Cancelled(BaseException):

@@ -1,11 +1,11 @@
-// Findings are facts. The grader words them; docs/records.md lists the problems and their facts.
+// What the simulator found wrong, as bare facts. The grader puts them into words.
 #pragma once
 
 #include <map>
 #include <optional>
-#include <stdexcept>
-#include <variant>
 
+#include "protocol/faults.h"
+#include "protocol/findings.h"
 #include "sim/core/types.h"
 
 namespace warpbook::sim {
@@ -19,15 +19,19 @@ struct Site {
   std::optional<Dim3> thread;
 };
 
-using Fact = std::variant<std::int64_t, std::string>;
-
 struct Finding {
-  std::string kind;         // "race", "out-of-bounds", ...
-  std::string problem;      // Which variety of that kind, such as "read-after-write".
+  explicit Finding(FindingType type, std::vector<Site> sites = {}, Facts facts = {});
+  Finding() = default;                                                                  // OLD
+  Finding(std::string kind, std::string problem, std::vector<Site> sites, Facts facts,  // OLD
+          std::uint64_t count = 1, bool is_note = false);
+
+  FindingType type{};
+  std::string kind;         // OLD
+  std::string problem;      // OLD
   std::vector<Site> sites;  // The first is the one to point at.
-  std::map<std::string, Fact> facts;
+  Facts facts;
   std::uint64_t count = 1;  // This case and the others like it.
-  bool is_note = false;     // Worth knowing, but no failure.
+  bool is_note = false;     // Worth knowing, but no failure. It starts as the registry says.
 };
 
 // Keeps one case of each problem at each place, and counts the rest.
@@ -40,12 +44,6 @@ class FindingLog {
  private:
   std::vector<Finding> findings_;
   std::map<std::string, std::size_t> index_by_place_;
-};
-
-// Something that CUDA allows and the simulator does not: our limit, never the student's mistake.
-class Unsupported : public std::runtime_error {
- public:
-  using std::runtime_error::runtime_error;
 };
 
 }  // namespace warpbook::sim

@@ -6,10 +6,9 @@
 
 namespace warpbook::sim::runtime {
 
-using Facts = std::map<std::string, Fact>;
 
 template <typename T>
-Fact number(T value) {
+FactValue number(T value) {
   return static_cast<std::int64_t>(value);
 }
 

@@ -3,6 +3,7 @@
 #include <driver_types.h>
 
 #include <nlohmann/json.hpp>
+#include <set>
 
 #include "sim/runtime/host_site.h"
 
@@ -148,6 +149,7 @@ struct Report::Lists {
   std::uint64_t timeline_omitted = 0;
   std::vector<std::shared_ptr<const Buffer>> allocations;
   std::map<std::string, std::vector<HostSite>> unsupported;
+  std::set<std::string> internal_errors;
 };
 
 Report::Report() : lists_(std::make_unique<Lists>()) {}
@@ -207,7 +209,11 @@ void Report::add_unsupported(const std::string& what, const HostSite& site) {
   }
 }
 
-bool Report::has_unsupported() const { return !lists_->unsupported.empty(); }
+void Report::add_internal_error(const std::string& what) { lists_->internal_errors.insert(what); }
+
+bool Report::has_unsupported() const {
+  return !lists_->unsupported.empty() || !lists_->internal_errors.empty();
+}
 
 std::string Report::to_json() const {
   json report;
@@ -233,6 +239,7 @@ std::string Report::to_json() const {
   }
   json& calls = report["api_calls"] = json::object();
   for (const auto& [name, count] : api_calls) calls[name] = count;
+  report["internal_errors"] = lists_->internal_errors;
   report["launches"] = lists_->launches;
   report["trace"] = lists_->trace;
   report["timeline_omitted"] = lists_->timeline_omitted;

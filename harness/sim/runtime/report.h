@@ -53,6 +53,9 @@ class Report {
   void add_work(const TimelineEntry& entry);
   void add_allocation(const Buffer& buffer);
   void add_unsupported(const std::string& what, const HostSite& site);
+  void add_internal_error(const std::string& what);
+  // Whether a call failed through our limit or our fault. What follows is not the program's
+  // mistake.
   bool has_unsupported() const;
 
   std::string to_json() const;
