@@ -121,7 +121,7 @@ def grade_of(
         result = _scored(record, decided.get(name))
         exercises.append(result)
         feedback[name] = record["feedback"]
-        if record["key"] != task.key:
+        if record["key"] != task.key and not task.stands(store):
             attention.append(f"{name}: the answer or the checks have changed since this grade")
         if result["score"] is None:
             attention.append(f"{name}: no verdict: {result['reason']}")

@@ -83,6 +83,8 @@ class ClassRun:
         students: Sequence[Student],
         execute: Callable[[Sequence[Task]], None],
         only: Sequence[str] = (),
+        *,
+        regrade: bool = False,
     ) -> Iterator[Grade]:
         """Students named in `only` are graded afresh, and the others keep what is on record."""
         chosen = pick(students, only)
@@ -96,6 +98,9 @@ class ClassRun:
             for task in own
             if (task.student_id in chosen if chosen else not task.is_settled(self.store))
         ]
+        if not (chosen or regrade) and (standing := [t for t in due if t.stands(self.store)]):
+            announce(f"{len(standing)} grades by another warpbook stand; --regrade redoes them.")
+            due = [task for task in due if not task.stands(self.store)]
         announce(f"Grading {len(due)} of {len(students) * len(self.exercises)} answers.")
         if due:
             execute(due)

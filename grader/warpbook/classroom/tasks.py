@@ -48,6 +48,24 @@ class Task:
             return False
         return bool(record["result"]["status"] != "error")
 
+    def stands(self, store: Store) -> bool:
+        """Whether another version of warpbook graded this very answer on the same terms."""
+        record = store.record(self.student_id, self.exercise.id)
+        if record is None:
+            return False
+        result, evidence = record["result"], record["result"]["evidence"]
+        if evidence["warpbook"] == __version__ or result["status"] == "error":
+            return False
+        weights = {s["name"]: s["max_score"] for s in result["stages"] if s["name"] != "builds"}
+        if not evidence["kept_file"] or (result["seed"], weights) != (
+            self.seed,
+            self.exercise.weights,
+        ):
+            return False
+        then = store.root.joinpath(*Path(evidence["kept_file"]).parts[:3])
+        keys = {answer_key(HandedIn.at(files), self.exercise) for files in (then, self.files)}
+        return len(keys) == 1
+
 
 def checks_keys(session: Session, exercises: Iterable[Exercise]) -> dict[str, str]:
     """For each exercise, a digest of all that decides a grade, apart from the answer and seed."""

@@ -52,6 +52,9 @@ def command(
         list[str] | None,
         typer.Option(metavar="ID", help="Grade only this student, afresh. May be repeated."),
     ] = None,
+    regrade: Annotated[
+        bool, typer.Option("--regrade", help="Also redo the grades of an earlier warpbook.")
+    ] = False,
     executor: Annotated[Executor, typer.Option(help="Where the work runs.")] = Executor.local,
     slurm_option: Annotated[
         list[str] | None,
@@ -124,7 +127,8 @@ def command(
         run = ClassRun(
             store, syllabus.assignment, exercises, keys, chosen, store.seed(seed), overrides
         )
-        with spooled(run.grade(download.students, execute, student or []), store.root) as grades:
+        graded = run.grade(download.students, execute, student or [], regrade=regrade)
+        with spooled(graded, store.root) as grades:
             run.write_reports(grades)
             if sheet and filled:
                 content, remarks = sheet.filled(grades)

@@ -10,6 +10,7 @@ from datetime import datetime, timedelta
 from pathlib import Path
 
 from warpbook import __version__
+from warpbook.base.console import announce
 from warpbook.base.errors import WarpbookError
 from warpbook.base.workspace import Workspace
 from warpbook.content.catalogue import Catalogue
@@ -62,7 +63,7 @@ class Course:
 
     @classmethod
     def read(cls, path: Path) -> Course:
-        """Raises unless the file is sound and pins this version of warpbook, or none."""
+        """Raises unless the file is sound and pins no later warpbook than this one."""
         table = Table.read(path)
         table.allow_only(
             ("format", "title", "version", "backend", "books", "late", "assignment", "exercise")
@@ -85,11 +86,7 @@ class Course:
             table.refuse("it has no [[assignment]]")
         if twice := [each for each in ids if ids.count(each) > 1]:
             table.refuse(f"two assignments have the id `{twice[0]}`")
-        if course.version not in ("", __version__):
-            raise WarpbookError(
-                f"{path} pins warpbook {course.version}, and this is {__version__}.",
-                "Install that version, or change `version` and hand the assignment out again.",
-            )
+        _check_pin(path, course.version or __version__)
         return course
 
     def assignment(self, name: str | None) -> Assignment:
@@ -119,6 +116,17 @@ class Course:
         except WarpbookError as error:
             raise ManifestError(f"{self.path}: {error.message}", error.remedy) from None
         return [adjusted.get(exercise.id, exercise) for exercise in chosen]
+
+
+def _check_pin(path: Path, pinned: str) -> None:
+    def numbers(version: str) -> list[int]:
+        return [int(number) for number in re.findall(r"\d+", version)]
+
+    difference = f"{path} pins warpbook {pinned}, and this is {__version__}."
+    if not numbers(pinned) or numbers(pinned) > numbers(__version__):
+        raise WarpbookError(difference, "Install that version, or change `version`.")
+    if pinned != __version__:
+        announce(f"{difference} Its checks may differ from those that you handed out.")
 
 
 def _refuse_broken_chapters(assignment: Assignment, catalogue: Catalogue) -> None:

@@ -65,7 +65,7 @@ def test_each_day_begun_after_the_grace_costs(tmp_path, minutes, percent):
     ("old", "new", "told"),
     [
         ("format = 1", "format = 2", "not format 2"),
-        (__version__, "0.0.1", "pins warpbook 0.0.1"),
+        (__version__, "99.0", "pins warpbook 99.0"),
         ("version =", "backend = 'auto'\nversion =", "graded alike"),
         ("version =", "books = ['nowhere']\nversion =", "holds none of the folders"),
         ("-05:00", "", "offset from UTC"),
