@@ -60,7 +60,7 @@ def watching(name: str) -> Iterator[int]:
 
 def measure(name: str, rounds: int, work: Path, nvcc: str) -> dict[str, float]:
     solution = next(ROOT.glob(f"solutions/*/{name}/{name}.cu"))
-    stub = next(ROOT.glob(f"grader/checks/*/{name}/stub.cu"))
+    stub = next(ROOT.glob(f"exercises/*/{name}/{name}.cu"))
     answer = work / "exercises" / solution.relative_to(ROOT / "solutions")
     handed_in = work / "submission" / answer.name
     for path in (answer, handed_in):

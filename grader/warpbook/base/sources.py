@@ -4,6 +4,8 @@ from __future__ import annotations
 
 import math
 import re
+from collections.abc import Sequence
+from dataclasses import dataclass
 from pathlib import Path
 from typing import TYPE_CHECKING
 
@@ -16,6 +18,8 @@ MAX_SOURCE_BYTES = 8 << 20
 
 _BYTE_ENCODINGS = ["ascii", "utf_8", "gb18030", "cp1252", "latin_1"]  # Latin-1 fits any bytes.
 _WIDE_ENCODINGS = ["utf_16", "utf_16_le", "utf_16_be", "utf_32"]
+# A path in the scratch folder in which toolchain/compiler.py runs the compiler.
+_STAGED = re.compile(r"(?:[^\s\"'(]*/)?warpbook-(source|include)(\d*)/([^\s\"'():]+)")
 
 
 class UnreadableSource(WarpbookError):
@@ -56,6 +60,46 @@ def read_text(path: Path) -> str:
     if "\0" in text or text.startswith("{\\rtf"):
         raise UnreadableSource(f"{path.name} is not plain text.", "Save it from a code editor.")
     return text
+
+
+@dataclass(frozen=True)
+class Source:
+    """A file as it was at one moment, so that a save during a check cannot mix two versions."""
+
+    path: Path
+    text: str
+    include_folders: tuple[Path, ...] = ()
+    defines: tuple[str, ...] = ()  # "NAME" or "NAME=value".
+    within: Path | None = None  # A #line directive must not make us quote a file outside it.
+
+    @classmethod
+    def read(
+        cls, path: Path, include_folders: Sequence[Path] = (), defines: Sequence[str] = ()
+    ) -> Source:
+        folders = tuple(folder.absolute() for folder in include_folders)
+        return cls(path.absolute(), read_text(path), folders, tuple(defines))
+
+    @property
+    def staged_name(self) -> str:
+        return re.sub(r"[^A-Za-z0-9_.-]", "_", self.path.name)
+
+    @property
+    def header_folders(self) -> tuple[Path, ...]:
+        return (self.path.parent, *self.include_folders)
+
+    def original(self, compiled_path: str) -> Path | None:
+        """The user's file behind a path in PTX, debug information or a compiler's message."""
+        match = _STAGED.fullmatch(compiled_path)
+        if match and match[1] == "source":
+            return self.path if match[3] == self.staged_name else None
+        if match and match[2] and int(match[2]) < len(self.header_folders):
+            header = self.header_folders[int(match[2])] / match[3]
+            if not self.within or header.resolve().is_relative_to(self.within.resolve()):
+                return header
+        return None
+
+    def restore_paths(self, text: str) -> str:
+        return _STAGED.sub(lambda match: str(self.original(match[0]) or match[0]), text)
 
 
 def same_text(one: str, other: str) -> bool:

@@ -34,7 +34,6 @@ _WORDING = (
     (r"`str`", "text"),
     (r"`array`", "a list"),
     (r"`object`", "a table"),
-    (r"^Expected", "expected"),
 )
 
 
@@ -114,6 +113,9 @@ def _refusal(path: Path, kind: type[Any], error: msgspec.ValidationError) -> Tom
         remedy = f"Did you mean `{nearest}`?" if nearest else ""
     for theirs, ours in _WORDING:
         problem = re.sub(theirs, ours, problem)
+    if problem.startswith("Expected") and (key := re.search(r"\.(\w+)`$", place)):
+        problem = f"`{key[1]}` must be{problem.removeprefix('Expected')}"
+        place = f"{place[: key.start()]}`".removeprefix("`$`")
     place = re.sub(r"\[(\d+)\]", lambda index: f" (number {int(index[1]) + 1})", place)
     place = place.replace("$.", "").replace("[...]", "")
-    return TomlError(f"{path}: {problem}, at {place}" if place else f"{path}: {problem}", remedy)
+    return TomlError(f"{path}: {problem}, in {place}" if place else f"{path}: {problem}", remedy)

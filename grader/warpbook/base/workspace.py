@@ -37,12 +37,25 @@ def _from_environment(name: str) -> Path | None:
 
 
 @dataclass(frozen=True)
+class Overlay:
+    stock_book: Path
+    name: str
+    own_ids: frozenset[str]  # The exercises whose checks are not the stock ones.
+
+
+@dataclass(frozen=True)
 class Workspace:
     book: Path  # CMakeLists.txt, harness/, exercises/, solutions/ and grader/checks/. Only read.
     work: Path  # Holds the student's exercises/ folder. In a checkout it is the book itself.
     build: Path
     tools: Path  # What set-up downloaded.
     cache: Path  # Compiled answers, by content.
+    overlay: Overlay | None = None  # If `book` is a merged copy; see content/overlay.py.
+
+    @property
+    def stock_book(self) -> Path:
+        """The book with the simulator's sources, which an overlay's copy does not have."""
+        return self.overlay.stock_book if self.overlay else self.book
 
     @property
     def state(self) -> Path:

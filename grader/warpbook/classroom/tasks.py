@@ -81,7 +81,7 @@ def checks_keys(session: Session, exercises: Iterable[Exercise]) -> dict[str, st
     for exercise in exercises:
         public = [p for p in exercise.folder.iterdir() if p.suffix in _CHECK_SUFFIXES]
         hidden = [p for p in exercise.checks_folder.glob("*") if p.suffix in _CHECK_SUFFIXES]
-        hidden += [exercise.stub, exercise.checks_folder / "baseline.cu"]
+        hidden += [exercise.checks_folder / "baseline.cu"]
         goals = (exercise.weights, exercise.speed, exercise.sizes, exercise.arch)
         obstacle = why_it_cannot_run(session, exercise)
         files = digest_of_files(book, public + hidden)

@@ -18,11 +18,12 @@ def command(
     from warpbook.base.files import write_atomically
     from warpbook.base.workspace import Workspace, shown
     from warpbook.content.catalogue import Catalogue
+    from warpbook.content.stubs import stub_of
     from warpbook.student import progress
 
     workspace = Workspace.find()
     exercise = Catalogue.load(workspace).get(name)
-    stub = exercise.stub.read_bytes()
+    stub = stub_of(exercise)
     # The lock also keeps two resets from choosing one name for their backups.
     with progress.editing(workspace) as known:
         own = exercise.answer.read_bytes() if exercise.answer.exists() else None

@@ -2,7 +2,7 @@ from typing import Annotated
 
 import typer
 
-from warpbook.base.errors import EXIT_ERROR, EXIT_FAILED, EXIT_PASSED
+from warpbook.base.errors import EXIT_ERROR, EXIT_FAILED, EXIT_PASSED, WarpbookError
 from warpbook.commands._options import (
     BackendChoice,
     BackendOption,
@@ -29,6 +29,9 @@ def command(
     verbose: Annotated[
         bool, typer.Option("--verbose", "-v", help="Show every variant, as for one exercise.")
     ] = False,
+    record: Annotated[
+        bool, typer.Option("--record-stubs", help="First take the files in exercises/ as stubs.")
+    ] = False,
     course_file: CourseOption = None,
     json_file: JsonOption = None,
     jobs: JobsOption = None,
@@ -39,6 +42,7 @@ def command(
     from warpbook.base.workspace import Workspace
     from warpbook.content.catalogue import Catalogue
     from warpbook.content.course import Course
+    from warpbook.content.stubs import record_stubs
     from warpbook.toolchain.session import Session
     from warpbook.verification.report import print_verification, verification_json
     from warpbook.verification.run import Verification, verify
@@ -49,6 +53,13 @@ def command(
     catalogue = Catalogue.load(workspace)
     exercises = catalogue.select(names)
     check_writable(json_file)
+    if record:
+        if course_file or not names:
+            raise WarpbookError(
+                "--record-stubs needs the exercises named, and no --course.",
+                "In a course's own book, the file in exercises/ is the stub already.",
+            )
+        record_stubs(workspace.book, exercises)
     session = Session.open(backend.value, workspace=workspace, jobs=jobs)
     console = make_console(stderr=is_stdout(json_file))
 

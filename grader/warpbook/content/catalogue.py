@@ -8,8 +8,9 @@ from dataclasses import dataclass, field
 from pathlib import Path
 
 from warpbook.base.errors import WarpbookError
+from warpbook.base.toml import TomlError
 from warpbook.base.workspace import Workspace
-from warpbook.content.manifest import Exercise, ManifestError, read_exercise
+from warpbook.content.manifest import Exercise, read_exercise
 
 
 @dataclass(frozen=True)
@@ -26,7 +27,7 @@ class Catalogue:
             try:
                 exercise = read_exercise(manifest, workspace.work)
                 if exercise.id in found:
-                    raise ManifestError(f"{manifest}: {found[exercise.id].folder} has the same id")
+                    raise TomlError(f"{manifest}: {found[exercise.id].folder} has the same id")
                 found[exercise.id] = exercise
             except WarpbookError as error:
                 broken[manifest.parent.name] = str(error)
@@ -40,7 +41,7 @@ class Catalogue:
         """Takes an id, or the path of the exercise's folder or file."""
         wanted = Path(name).name.removesuffix(".cu")
         if wanted in self.broken:
-            raise ManifestError(self.broken[wanted])
+            raise TomlError(self.broken[wanted])
         by_id = {exercise.id: exercise for exercise in self}
         if wanted in by_id:
             return by_id[wanted]

@@ -1,34 +1,26 @@
 """What an exported copy of the book knows about its assignment, kept in edition.json."""
 
-from __future__ import annotations
-
-import json
-from dataclasses import asdict, dataclass, field, fields
 from pathlib import Path
 
-from warpbook.base.errors import WarpbookError
+import msgspec
 
-FORMAT = 1
+from warpbook.base.errors import WarpbookError
+from warpbook.base.json_files import DamagedFile, read_json
+
 EDITION_FILE = "edition.json"
 
 
-@dataclass(frozen=True)
-class Edition:
+class Edition(msgspec.Struct, frozen=True):
     assignment: str
     backend: str
     version: str  # Of the warpbook that made it.
-    late: dict[str, float] = field(default_factory=dict)  # The course's late policy.
-
-    def as_json(self) -> str:
-        return json.dumps({"format": FORMAT, **asdict(self)}, indent=1) + "\n"
+    late: dict[str, float]  # The course's late policy.
 
 
 def read_edition(book: Path) -> Edition | None:
-    path = book / EDITION_FILE
     try:
-        data = json.loads(path.read_bytes())
-        return Edition(**{each.name: data[each.name] for each in fields(Edition)})
+        return read_json(book / EDITION_FILE, Edition)
     except FileNotFoundError:
         return None
-    except (ValueError, KeyError, TypeError):
-        raise WarpbookError(f"{path} is damaged.", "Copy it from the assignment again.") from None
+    except DamagedFile as error:
+        raise WarpbookError(error.message, "Copy it from the assignment again.") from None

@@ -5,13 +5,16 @@ from __future__ import annotations
 import math
 import re
 import sys
-from collections.abc import Collection, Mapping
+from collections.abc import Collection, Iterable, Mapping, Sequence
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Any, NoReturn, TypeVar
 
-from warpbook.base.errors import WarpbookError
+import msgspec
+
+from warpbook.base import toml
 from warpbook.base.sources import read_text
+from warpbook.base.toml import Number, Text, TomlError, read_toml, toml_text
 
 if sys.version_info >= (3, 11):
     import tomllib
@@ -23,14 +26,13 @@ DEFAULT_ARCH = 75
 LEAST_THRESHOLD = 1.2  # Below this, the baseline itself could pass.
 SCORED_STAGES = ("correct", "safe", "technique", "fast")
 LIBRARIES = ("cublas", "cufft")
-LIMITS = ("memory", "bus", "arithmetic")
+LIMITS = ("memory", "bus", "arithmetic")  # "bus" is PCIe.
 DATA_KINDS = ("random", "skewed", "constant", "exact")
 
 T = TypeVar("T")
 
 
-class ManifestError(WarpbookError):
-    pass
+ManifestError = TomlError  # OLD
 
 
 @dataclass(frozen=True)
@@ -45,7 +47,7 @@ class Bench:
     """What `warpbook bench` holds an exercise's answers against."""
 
     limit: str  # One of LIMITS.
-    large_size: str = ""  # On a card, instead of the speed stage's size.
+    large_size: str = ""  # On a GPU, instead of the speed stage's size.
     data: tuple[str, ...] = ()  # Instead of the speed stage's data.
     library: str = ""  # What library.cu calls, in words.
     target: float | None = None  # The best solution's share of the library's speed, or the limit's.
@@ -80,8 +82,13 @@ class Exercise:
         return self.folder / "README.md"
 
     @property
-    def stub(self) -> Path:
-        return self.checks_folder / "stub.cu"
+    def book(self) -> Path:
+        return self.folder.parents[2]
+
+    @property
+    def shipped_file(self) -> Path:
+        """The stub, until a student answers in the book itself. See content/stubs.py."""
+        return self.folder / self.file_name
 
     @property
     def tuned_solution(self) -> Path:
@@ -93,7 +100,7 @@ class Exercise:
         return sum(self.weights.values())
 
 
-class Table:
+class Table:  # OLD
     """A TOML table whose every complaint names the file and the key."""
 
     def __init__(self, values: dict[str, Any], where: str) -> None:
@@ -155,78 +162,112 @@ class Table:
         return [Table(value, f"{self.where} [[{key}]] {n}") for n, value in enumerate(values, 1)]
 
 
-def _size(table: Table, value: object) -> str:
+def _size(value: int | str) -> str:
     if not re.fullmatch(r"\d+(x\d+){0,2}", str(value)):
-        table.refuse(f'{value!r} is not a size; write 257 or "37x19"')
+        raise ValueError(f'{value!r} is not a size; write 257 or "37x19"')
     return str(value)
 
 
-def _speed_goal(table: Table) -> SpeedGoal:
-    table.allow_only(("threshold", "size", "baseline"))
-    size = _size(table, table.raw("size"))
-    return SpeedGoal(table.number("threshold", least=1), size, table.get("baseline", str))
+def _require_known(what: str, names: Iterable[str], known: Sequence[str]) -> None:
+    for name in set(names) - set(known):
+        raise ValueError(f"unknown {what} `{name}`; there are {', '.join(known)}")
 
 
-def _bench(table: Table) -> Bench:
-    table.allow_only(("limit", "large_size", "data", "library", "target"))
-    bench = Bench(
-        limit=table.get("limit", str),
-        large_size=_size(table, table.raw("large_size")) if "large_size" in table else "",
-        data=table.texts("data"),
-        library=table.get("library", str, ""),
-        target=table.number("target") if "target" in table else None,
-    )
-    if bench.limit not in LIMITS:
-        table.refuse(f"`limit` must be one of {', '.join(LIMITS)}")
-    for kind in set(bench.data) - set(DATA_KINDS):
-        table.refuse(f"unknown data `{kind}`; there are {', '.join(DATA_KINDS)}")
-    return bench
+class _Weights(toml.Table, frozen=True):
+    correct: Number
+    safe: Number | None = None
+    technique: Number | None = None
+    fast: Number | None = None
 
 
-def _weights(table: Table) -> dict[str, float]:
-    table.allow_only(SCORED_STAGES)
-    return {s: table.number(s) for s in SCORED_STAGES if s in table or s == "correct"}
+class _Speed(toml.Table, frozen=True):
+    threshold: Number
+    size: int | str
+    baseline: str
+
+    def goal(self) -> SpeedGoal:
+        if self.threshold < 1:
+            raise ValueError("`threshold` must be a number that is 1 or more")
+        return SpeedGoal(self.threshold, _size(self.size), self.baseline)
+
+
+class _Bench(toml.Table, frozen=True):
+    limit: str
+    large_size: int | str = ""
+    data: tuple[str, ...] = ()
+    library: str = ""
+    target: Number | None = None
+
+    def bench(self) -> Bench:
+        if self.limit not in LIMITS:
+            raise ValueError(f"`limit` must be one of {', '.join(LIMITS)}")
+        _require_known("data", self.data, DATA_KINDS)
+        large_size = _size(self.large_size) if self.large_size else ""
+        return Bench(self.limit, large_size, self.data, self.library, self.target)
+
+
+class _Manifest(toml.Table, frozen=True):
+    id: str
+    title: str
+    order: Number
+    signatures: tuple[Text, ...]
+    sizes: tuple[int | str, ...]
+    weights: _Weights
+    hints: tuple[Text, ...] = ()
+    arch: int = DEFAULT_ARCH
+    libraries: tuple[str, ...] = ()
+    speed: _Speed | None = None
+    bench: _Bench | None = None
+    finding_hints: dict[str, str] = msgspec.field(default_factory=dict)
+
+    def __post_init__(self) -> None:
+        if not self.sizes or not self.signatures:
+            raise ValueError("`sizes` and `signatures` each need at least one entry")
+        if (self.weights.fast is None) != (self.speed is None):
+            raise ValueError("a `fast` weight and a [speed] table go together")
+        if self.bench and not self.speed:
+            raise ValueError("a [bench] table needs a [speed] table")
+        if (self.weights.safe is None) != bool(self.libraries):
+            raise ValueError(
+                "an exercise has a `safe` weight, unless `libraries` keep it off the simulator"
+            )
+        _require_known("library", self.libraries, LIBRARIES)
+
+    def exercise(self, folder: Path, work: Path) -> Exercise:
+        book, chapter, name = folder.parents[2], folder.parent.name, self.id
+        if name != folder.name or not re.fullmatch(r"[a-z][a-z0-9_]*", name):
+            raise ValueError("`id` must be the folder's name, in lower-case letters, digits and _")
+        weights = msgspec.structs.asdict(self.weights)
+        return Exercise(
+            id=name,
+            chapter=chapter,
+            title=self.title,
+            order=self.order,
+            signatures=self.signatures,
+            sizes=tuple(map(_size, self.sizes)),
+            hints=self.hints,
+            finding_hints=self.finding_hints,
+            weights={stage: weight for stage, weight in weights.items() if weight is not None},
+            speed=self.speed.goal() if self.speed else None,
+            arch=self.arch,
+            libraries=self.libraries,
+            folder=folder,
+            checks_folder=book / "grader" / "checks" / chapter / name,
+            solution=book / "solutions" / chapter / name / f"{name}.cu",
+            answer=work / "exercises" / chapter / name / f"{name}.cu",
+            bench=self.bench.bench() if self.bench else None,
+        )
 
 
 def read_exercise(manifest: Path, work: Path) -> Exercise:
     """Reads <book>/exercises/<chapter>/<id>/exercise.toml. The answer lies under `work`."""
-    table = Table.read(manifest)
-    folder = manifest.parent
-    book, chapter, name = folder.parents[2], folder.parent.name, table.get("id", str)
-    if name != folder.name or not re.fullmatch(r"[a-z][a-z0-9_]*", name):
-        table.refuse("`id` must be the folder's name, in lower-case letters, digits and _")
-    exercise = Exercise(
-        id=name,
-        chapter=chapter,
-        title=table.get("title", str),
-        order=table.number("order"),
-        signatures=table.texts("signatures"),
-        sizes=tuple(_size(table, size) for size in table.get("sizes", list)),
-        hints=table.texts("hints"),
-        finding_hints={
-            kind: table.table("finding_hints").get(kind, str)
-            for kind in table.table("finding_hints").values
-        },
-        weights=_weights(table.table("weights")),
-        speed=_speed_goal(table.table("speed")) if "speed" in table else None,
-        arch=table.get("arch", int, DEFAULT_ARCH),
-        libraries=table.texts("libraries"),
-        folder=folder,
-        checks_folder=book / "grader" / "checks" / chapter / name,
-        solution=book / "solutions" / chapter / name / f"{name}.cu",
-        answer=work / "exercises" / chapter / name / f"{name}.cu",
-        bench=_bench(table.table("bench")) if "bench" in table else None,
-    )
-    if not exercise.sizes or not exercise.signatures:
-        table.refuse("`sizes` and `signatures` each need at least one entry")
-    if ("fast" in exercise.weights) != (exercise.speed is not None):
-        table.refuse("a `fast` weight and a [speed] table go together")
-    if exercise.bench and not exercise.speed:
-        table.refuse("a [bench] table needs a [speed] table")
-    if ("safe" in exercise.weights) == bool(exercise.libraries):
-        table.refuse(
-            "an exercise has a `safe` weight, unless `libraries` keep it off the simulator"
-        )
-    for library in set(exercise.libraries) - set(LIBRARIES):
-        table.refuse(f"unknown library `{library}`; there are {', '.join(LIBRARIES)}")
-    return exercise
+    written = read_toml(manifest, _Manifest, ignore_own_keys=True)
+    try:
+        return written.exercise(manifest.parent, work)
+    except ValueError as problem:
+        raise TomlError(f"{manifest}: {problem}") from None
+
+
+def manifest_text(exercise: Exercise) -> str:
+    """Written afresh, so it has a course's weights and threshold, and no author's comments."""
+    return toml_text({key: getattr(exercise, key) for key in _Manifest.__struct_fields__})

@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import json
 from collections.abc import Sequence
 from dataclasses import asdict, dataclass
 
@@ -10,11 +9,13 @@ import jinja2
 
 from warpbook import __version__
 from warpbook.base.errors import WarpbookError
+from warpbook.base.json_files import json_bytes
 from warpbook.base.sources import read_text
 from warpbook.base.workspace import PACKAGE, Workspace
 from warpbook.content.course import Assignment, Course
 from warpbook.content.edition import EDITION_FILE, Edition
-from warpbook.content.manifest import FORMAT, Exercise, read_exercise
+from warpbook.content.manifest import Exercise, manifest_text, read_exercise
+from warpbook.content.stubs import OWN_STUB, stub_of
 from warpbook.handout.files import (
     TEMPLATES,
     Files,
@@ -62,26 +63,8 @@ def refuse_what_cannot_run(exercises: Sequence[Exercise], backend: str) -> None:
     if needs and backend == "sim":
         raise WarpbookError(
             f"the simulator cannot grade this assignment: {', '.join(needs)}.",
-            'Take these out, or grade on a card with backend = "gpu" in the course file.',
+            'Take these out, or grade on a GPU with backend = "gpu" in the course file.',
         )
-
-
-def manifest_text(exercise: Exercise) -> str:
-    """With the course's weights and threshold. These values read the same in JSON and TOML."""
-    keys = ("id", "title", "order", "signatures", "sizes", "hints", "arch", "libraries")
-    bench = asdict(exercise.bench) if exercise.bench else {}
-    tables = {
-        "": {"format": FORMAT, **{key: getattr(exercise, key) for key in keys}},
-        "\n[weights]\n": exercise.weights,
-        "\n[speed]\n": asdict(exercise.speed) if exercise.speed else {},
-        "\n[bench]\n": {key: value for key, value in bench.items() if value},
-        "\n[finding_hints]\n": {json.dumps(k): v for k, v in exercise.finding_hints.items()},
-    }
-    return "".join(
-        heading + "".join(f"{k} = {json.dumps(v, ensure_ascii=False)}\n" for k, v in table.items())
-        for heading, table in tables.items()
-        if table
-    )
 
 
 def _exercise_files(exercise: Exercise) -> Files:
@@ -92,7 +75,7 @@ def _exercise_files(exercise: Exercise) -> Files:
         lesson = read_text(exercise.lesson)
         lesson = with_threshold(lesson, written.threshold, exercise.speed.threshold)
         files[f"{public}/README.md"] = lesson.encode()
-    files[f"grader/checks/{place_of(exercise)}/stub.cu"] = exercise.stub.read_bytes()
+    files[f"grader/checks/{place_of(exercise)}/{OWN_STUB}"] = stub_of(exercise)
     return files
 
 
@@ -104,14 +87,14 @@ def _book_files(handout: Handout) -> Files:
     for exercise in handout.exercises:
         files |= _exercise_files(exercise)
     edition = Edition(assignment.id, handout.course.backend, __version__, asdict(assignment.late))
-    return files | {EDITION_FILE: edition.as_json().encode()}
+    return files | {EDITION_FILE: json_bytes(edition)}
 
 
 def _compiled_baseline(session: Session, exercise: Exercise) -> Files:
     source = Source.read(exercise.checks_folder / "baseline.cu")
-    # Code for sm_80 runs on every sm_8x, and newer cards compile the PTX.
-    cards = [n for n in targets_of(session.toolchain.nvcc) if n > exercise.arch and n % 10 == 0]
-    codes = [*(f"sm_{card}" for card in sorted(cards)), f"compute_{exercise.arch}"]
+    # Code for sm_80 runs on every sm_8x, and newer GPUs compile the PTX.
+    newer = [n for n in targets_of(session.toolchain.nvcc) if n > exercise.arch and n % 10 == 0]
+    codes = [*(f"sm_{arch}" for arch in sorted(newer)), f"compute_{exercise.arch}"]
     flags = {"gpu": [f"-gencode=arch=compute_{exercise.arch},code={code}" for code in codes]}
     if not exercise.libraries:
         flags["sim"] = []

@@ -10,6 +10,7 @@ import zipfile
 from pathlib import Path
 
 from warpbook.content.manifest import Exercise
+from warpbook.content.stubs import stub_of
 
 Files = dict[str, bytes]
 
@@ -44,7 +45,7 @@ def public_files(exercise: Exercise) -> Files:
     """The clean stub and all that a student may read, with the chapter's introduction."""
     paths = [path for kind in (*_PUBLIC, *_PICTURES) for path in exercise.folder.glob(kind)]
     files = {f"exercises/{place_of(exercise)}/{path.name}": path.read_bytes() for path in paths}
-    files[f"exercises/{place_of(exercise)}/{exercise.file_name}"] = exercise.stub.read_bytes()
+    files[f"exercises/{place_of(exercise)}/{exercise.file_name}"] = stub_of(exercise)
     if (introduction := exercise.folder.parent / "README.md").is_file():
         files[f"exercises/{exercise.chapter}/README.md"] = introduction.read_bytes()
     return files

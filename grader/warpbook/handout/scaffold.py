@@ -7,10 +7,12 @@ from pathlib import Path
 
 from warpbook.base.errors import WarpbookError
 from warpbook.content.catalogue import Catalogue
+from warpbook.content.manifest import read_exercise
+from warpbook.content.stubs import STUBS_FILE, record_stubs
 from warpbook.handout.files import TEMPLATES, Files, write_files
 
 _PUBLIC = ("README.md", "exercise.toml", "driver.cpp", "problem.h", "example.cpp")
-_HIDDEN = ("stub.cu", "checks.cpp", "baseline.cu", "answers.toml")
+_HIDDEN = ("checks.cpp", "baseline.cu", "answers.toml")
 
 
 def scaffold(book: Path, catalogue: Catalogue, chapter: str, name: str) -> list[Path]:
@@ -42,4 +44,6 @@ def scaffold(book: Path, catalogue: Catalogue, chapter: str, name: str) -> list[
     if not orders and not (book / introduction).exists():
         files[introduction] = f"# {chapter[3:].replace('_', ' ').capitalize()}\n".encode()
     write_files(book, files)
+    if (book / STUBS_FILE).exists():
+        record_stubs(book, [read_exercise(book / public / "exercise.toml", book)])
     return [book / folder for folder in folders]

@@ -2,19 +2,14 @@
 
 from __future__ import annotations
 
-import json
 from dataclasses import dataclass, field
 from pathlib import Path
 
-from warpbook import __version__
-from warpbook.base.cache import key_of
 from warpbook.base.errors import WarpbookError
 from warpbook.base.files import locked, write_atomically
-from warpbook.base.workspace import WORKBOOK_FILE
 from warpbook.content.catalogue import Catalogue
+from warpbook.content.workbook import digest, handed_out, record_handed_out
 from warpbook.handout.files import TEMPLATES, Files, public_files, without_dead_links
-
-FORMAT = 1
 
 
 @dataclass
@@ -39,22 +34,6 @@ def workbook_files(book: Path, catalogue: Catalogue) -> Files:
     return without_dead_links(files)
 
 
-def _digest(content: bytes) -> str:
-    """Git on Windows changes line ends, which is no edit of the student's."""
-    return key_of([content.replace(b"\r\n", b"\n")])
-
-
-def _handed_out(record: Path) -> dict[str, str]:
-    """The digest of each file as `init` last wrote it. Without them, every file is kept."""
-    try:
-        data = json.loads(record.read_bytes())
-        if data["format"] > FORMAT:
-            raise WarpbookError(f"{record} was written by a newer warpbook.", "Update this one.")
-        return dict(data["files"])
-    except (FileNotFoundError, ValueError, KeyError, TypeError):
-        return {}
-
-
 def refresh(folder: Path, files: Files) -> Refresh:
     if folder.exists() and not folder.is_dir():
         raise WarpbookError(f"{folder} is a file; name a folder.")
@@ -62,10 +41,10 @@ def refresh(folder: Path, files: Files) -> Refresh:
         raise WarpbookError(f"{folder} is a copy of the book already.", "Run ./warpbook there.")
     done = Refresh()
     with locked(folder / ".warpbook" / "init.lock"):
-        digests = _handed_out(folder / WORKBOOK_FILE)
+        digests = handed_out(folder)
         for name, content in files.items():
-            path, wanted = folder / name, _digest(content)
-            found = _digest(path.read_bytes()) if path.exists() else None
+            path, wanted = folder / name, digest(content)
+            found = digest(path.read_bytes()) if path.exists() else None
             if found not in (None, wanted, digests.get(name)):
                 done.kept.append(name)
                 if digests.get(name, wanted) != wanted:
@@ -75,6 +54,5 @@ def refresh(folder: Path, files: Files) -> Refresh:
                 write_atomically(path, content)
                 (done.updated if found else done.added).append(name)
             digests[name] = wanted
-        record = {"format": FORMAT, "version": __version__, "files": digests}
-        write_atomically(folder / WORKBOOK_FILE, json.dumps(record, indent=1) + "\n")
+        record_handed_out(folder, digests)
     return done

@@ -2,15 +2,15 @@
 
 from __future__ import annotations
 
-import json
 import time
 from collections.abc import Iterator
 from contextlib import contextmanager
-from dataclasses import asdict, dataclass, field, fields
-from typing import Any
+
+from msgspec import Struct, field
 
 from warpbook.base.errors import WarpbookError
 from warpbook.base.files import locked, write_atomically
+from warpbook.base.json_files import DamagedFile, read_json, write_json
 from warpbook.base.sources import read_text
 from warpbook.base.workspace import Workspace
 from warpbook.content.catalogue import Catalogue
@@ -19,12 +19,10 @@ from warpbook.content.stubs import is_untouched
 from warpbook.grading.digests import digest_of, headers_digest_of
 from warpbook.grading.results import ExerciseResult
 
-FORMAT = 1
 DONE = ("passed", "skipped")
 
 
-@dataclass
-class Entry:
+class Entry(Struct):
     status: str = ""  # The last verdict,
     digest: str = ""  # and the text that it was about.
     headers_digest: str = ""  # Of what that text included; empty if it is not known.
@@ -38,11 +36,10 @@ class Entry:
     best_speedups: dict[str, float] = field(default_factory=dict)
 
 
-@dataclass
-class Progress:
+class Progress(Struct):
+    exercises: dict[str, Entry]
     current: str = ""
     rebuilding: bool = False  # The file was damaged, and the answers must be checked again.
-    exercises: dict[str, Entry] = field(default_factory=dict)
 
     def entry(self, exercise: Exercise) -> Entry:
         return self.exercises.setdefault(exercise.id, Entry())
@@ -67,27 +64,13 @@ class Progress:
         return next((e for e in ordered if e != after and self.status(e) not in DONE), None)
 
 
-def _parse_entry(values: dict[str, Any]) -> Entry:
-    entry = Entry(**{f.name: values[f.name] for f in fields(Entry) if f.name in values})
-    for name, default in asdict(Entry()).items():
-        if type(getattr(entry, name)) is not type(default):
-            raise TypeError(name)
-    entry.best_speedups = {basis: float(best) for basis, best in entry.best_speedups.items()}
-    return entry
-
-
 def load(workspace: Workspace) -> Progress:
-    path = workspace.state / "progress.json"
     try:
-        data = json.loads(path.read_bytes())
-        if data["format"] > FORMAT:
-            raise WarpbookError(f"{path} was written by a newer warpbook.", "Update this one.")
-        entries = {name: _parse_entry(values) for name, values in data["exercises"].items()}
-        return Progress(str(data["current"]), bool(data["rebuilding"]), entries)
+        return read_json(workspace.state / "progress.json", Progress)
     except FileNotFoundError:
-        return Progress()
-    except (ValueError, KeyError, TypeError, AttributeError):
-        return Progress(rebuilding=True)
+        return Progress(exercises={})
+    except DamagedFile:
+        return Progress(exercises={}, rebuilding=True)
 
 
 @contextmanager
@@ -96,10 +79,10 @@ def editing(workspace: Workspace) -> Iterator[Progress]:
     path = workspace.state / "progress.json"
     with locked(workspace.state / "progress.lock"):
         progress = load(workspace)
-        if progress == Progress(rebuilding=True):
+        if progress == Progress(exercises={}, rebuilding=True):
             write_atomically(path.with_suffix(f".damaged-{int(time.time())}"), path.read_bytes())
         yield progress
-        write_atomically(path, json.dumps({"format": FORMAT, **asdict(progress)}, indent=1) + "\n")
+        write_json(path, progress)
 
 
 def record(workspace: Workspace, exercise: Exercise, result: ExerciseResult) -> None:

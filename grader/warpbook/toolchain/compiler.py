@@ -21,7 +21,7 @@ from warpbook.base.cache import Cache, key_of
 from warpbook.base.errors import WarpbookError
 from warpbook.base.files import is_plain
 from warpbook.base.includes import local_headers
-from warpbook.base.sources import read_text
+from warpbook.base.sources import Source as Source  # OLD
 from warpbook.base.workspace import private_folder
 from warpbook.content.manifest import DEFAULT_ARCH
 from warpbook.toolchain.commands import Toolchain
@@ -31,7 +31,6 @@ from warpbook.toolchain.commands import Toolchain
 Sandbox = Callable[[Path, Sequence[Path]], Sequence[str]]
 
 LIMITS = process.Limits(seconds=300, memory_bytes=4 << 30)
-_STAGED = re.compile(r"(?:[^\s\"'(]*/)?warpbook-(source|include)(\d*)/([^\s\"'():]+)")
 _ENVIRONMENT_THAT_MATTERS = ("NVCC_PREPEND_FLAGS", "NVCC_APPEND_FLAGS", "CPATH")
 
 
@@ -44,46 +43,6 @@ def scratch_folder() -> Iterator[Path]:
         ignore_cleanup_errors=True,
     ) as name:
         yield Path(name)
-
-
-@dataclass(frozen=True)
-class Source:
-    """A file as it was at one moment, so that a save during a check cannot mix two versions."""
-
-    path: Path
-    text: str
-    include_folders: tuple[Path, ...] = ()
-    defines: tuple[str, ...] = ()  # "NAME" or "NAME=value".
-    within: Path | None = None  # A #line directive must not make us quote a file outside it.
-
-    @classmethod
-    def read(
-        cls, path: Path, include_folders: Sequence[Path] = (), defines: Sequence[str] = ()
-    ) -> Source:
-        folders = tuple(folder.absolute() for folder in include_folders)
-        return cls(path.absolute(), read_text(path), folders, tuple(defines))
-
-    @property
-    def staged_name(self) -> str:
-        return re.sub(r"[^A-Za-z0-9_.-]", "_", self.path.name)
-
-    @property
-    def header_folders(self) -> tuple[Path, ...]:
-        return (self.path.parent, *self.include_folders)
-
-    def original(self, compiled_path: str) -> Path | None:
-        """The user's file behind a path in PTX, debug information or a compiler's message."""
-        match = _STAGED.fullmatch(compiled_path)
-        if match and match[1] == "source":
-            return self.path if match[3] == self.staged_name else None
-        if match and match[2] and int(match[2]) < len(self.header_folders):
-            header = self.header_folders[int(match[2])] / match[3]
-            if not self.within or header.resolve().is_relative_to(self.within.resolve()):
-                return header
-        return None
-
-    def restore_paths(self, text: str) -> str:
-        return _STAGED.sub(lambda match: str(self.original(match[0]) or match[0]), text)
 
 
 @dataclass(frozen=True)

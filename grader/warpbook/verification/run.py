@@ -11,7 +11,7 @@ from warpbook.content.manifest import Exercise
 from warpbook.grading.batch import build_checks, in_order
 from warpbook.grading.programs import missing_libraries, why_it_cannot_run
 from warpbook.toolchain.session import Session
-from warpbook.verification.memory import recall_or_try
+from warpbook.verification.cache import try_variant_cached
 from warpbook.verification.static import static_problems
 from warpbook.verification.trial import Outcome, try_variant
 from warpbook.verification.variants import Variant, solutions_of, variants_of
@@ -63,7 +63,7 @@ def verify(
     build_checks(session, [exercise for exercise, _, variants in plans if variants])
 
     def work(task: tuple[Exercise, Variant], jobs: int) -> Outcome:
-        return (recall_or_try if use_cache else try_variant)(session, *task, seed, jobs)
+        return (try_variant_cached if use_cache else try_variant)(session, *task, seed, jobs)
 
     outcomes = in_order("Verifying", work, tasks, session.jobs)
     for exercise, problems, variants in plans:

@@ -5,8 +5,10 @@ from __future__ import annotations
 import re
 from collections.abc import Iterator
 
-from warpbook.base.sources import read_text, without_comments
+from warpbook.base.sources import decode, read_text, without_comments
 from warpbook.content.manifest import LEAST_THRESHOLD, Exercise
+from warpbook.content.stubs import stub_of
+from warpbook.diagnostics.kinds import KINDS
 
 CHECKS_HEADING = "What the checks look for"
 _HINTS = 3
@@ -61,17 +63,17 @@ def _tokens(code: str) -> str:
 
 
 def _signature_problems(exercise: Exercise) -> Iterator[str]:
-    for role, path in (("stub", exercise.stub), ("solution", exercise.solution)):
-        code = _tokens(without_comments(read_text(path)))
+    texts = {"stub": decode(stub_of(exercise)), "solution": read_text(exercise.solution)}
+    for role, text in texts.items():
+        code = _tokens(without_comments(text))
         for signature in exercise.signatures:
             if _tokens(signature.rstrip("; ")) not in code:
                 yield f"the {role} lacks the signature `{signature}`"
 
 
 def static_problems(exercise: Exercise) -> Iterator[str]:
-    shipped = exercise.folder / exercise.file_name
-    needed = [exercise.folder.parent / "README.md", exercise.lesson, shipped]
-    needed += [exercise.stub, exercise.solution]
+    shipped = exercise.shipped_file
+    needed = [exercise.folder.parent / "README.md", exercise.lesson, shipped, exercise.solution]
     if missing := [path for path in needed if not path.is_file()]:
         yield from (f"{path} is missing" for path in missing)
         return
@@ -79,7 +81,9 @@ def static_problems(exercise: Exercise) -> Iterator[str]:
         yield f"the manifest has {len(exercise.hints)} hints, not {_HINTS}"
     if exercise.speed and exercise.speed.threshold < LEAST_THRESHOLD:
         yield f"a threshold below {LEAST_THRESHOLD} could let the baseline pass"
-    if read_text(shipped) != read_text(exercise.stub):
-        yield f"{shipped} differs from {exercise.stub}"
+    for kind in sorted(exercise.finding_hints.keys() - KINDS.keys()):
+        yield f"[finding_hints] has the unknown key `{kind}`; `warpbook explain` lists the kinds"
+    if read_text(shipped) != decode(stub_of(exercise)):
+        yield f"{shipped} differs from its recorded stub; if it is the new stub, add --record-stubs"
     yield from _signature_problems(exercise)
     yield from lesson_problems(exercise, read_text(exercise.lesson))

@@ -3,11 +3,13 @@
 from __future__ import annotations
 
 from dataclasses import dataclass
-from pathlib import Path
 from typing import Literal
 
-from warpbook.base.sources import read_text
-from warpbook.content.manifest import SCORED_STAGES, Exercise, Table
+from warpbook.base.sources import decode, read_text
+from warpbook.base.toml import TomlError, read_toml
+from warpbook.content.known_answers import ANSWERS_FILE, KnownAnswer, KnownAnswers, Mistake
+from warpbook.content.manifest import Exercise
+from warpbook.content.stubs import stub_of
 from warpbook.toolchain.compiler import Source
 
 Role = Literal["solution", "right", "stub", "baseline", "mistake"]
@@ -37,56 +39,44 @@ def solutions_of(exercise: Exercise) -> list[Variant]:
     return solutions
 
 
-def _edited(table: Table, text: str) -> str:
-    for edit in table.tables("edits"):
-        edit.allow_only(("old", "new"))
-        old = edit.get("old", str)
-        if (count := text.count(old)) != 1:
-            edit.refuse(f"`old` must match exactly once, but matches {count} times: {old!r}")
-        text = text.replace(old, edit.get("new", str))
-    return text
-
-
-def _source(table: Table, exercise: Exercise) -> Source:
+def _source(answer: KnownAnswer, exercise: Exercise) -> Source:
     """The named file or else the solution, with any edits made."""
-    path: Path = exercise.solution
-    if "file" in table:
-        path = exercise.checks_folder / table.get("file", str)
-    text = _edited(table, read_text(path))
+    path = exercise.checks_folder / answer.file if answer.file else exercise.solution
+    text = answer.edited(read_text(path))
     if text == read_text(exercise.solution):
-        table.refuse("it needs `edits` or a `file` that makes it differ from the solution")
+        raise ValueError("it needs `edits` or a `file` that makes it differ from the solution")
     return Source(path, text)
 
 
-def _mistake(table: Table, exercise: Exercise) -> Variant:
-    table.allow_only(("name", "why", "stage", "kind", "edits", "file"))
-    table.get("why", str)
-    stage = table.get("stage", str)
-    if stage not in exercise.weights:
-        table.refuse(f"`stage` must be one of {', '.join(exercise.weights)}")
-    kinds = (table.raw("kind"),) if isinstance(table.raw("kind"), str) else table.texts("kind")
-    return Variant("mistake", table.get("name", str), _source(table, exercise), stage, kinds)
-
-
-def _right(table: Table, exercise: Exercise) -> Variant:
-    table.allow_only(("name", "why", "edits", "file"))
-    return Variant("right", table.get("name", str), _source(table, exercise))
+def _variant(answer: KnownAnswer, exercise: Exercise) -> Variant:
+    try:
+        if not isinstance(answer, Mistake):
+            return Variant("right", answer.name, _source(answer, exercise))
+        if answer.stage not in exercise.weights:
+            raise ValueError(f"`stage` must be one of {', '.join(exercise.weights)}")
+        kinds = (answer.kind,) if isinstance(answer.kind, str) else answer.kind
+        return Variant("mistake", answer.name, _source(answer, exercise), answer.stage, kinds)
+    except ValueError as problem:
+        raise TomlError(
+            f"{exercise.checks_folder / ANSWERS_FILE}, `{answer.name}`: {problem}"
+        ) from None
 
 
 def variants_of(exercise: Exercise) -> list[Variant]:
-    answers = Table.read(exercise.checks_folder / "answers.toml")
-    answers.allow_only(("format", "mistake", "right"))
-    mistakes = [_mistake(table, exercise) for table in answers.tables("mistake")]
-    rights = [_right(table, exercise) for table in answers.tables("right")]
+    path = exercise.checks_folder / ANSWERS_FILE
+    answers = read_toml(path, KnownAnswers)
+    mistakes = [_variant(each, exercise) for each in answers.mistake]
+    rights = [_variant(each, exercise) for each in answers.right]
     if len(mistakes) < 2:
-        answers.refuse("an exercise needs at least two known mistakes")
-    if not rights and exercise.weights.keys() & set(SCORED_STAGES[2:]):
-        answers.refuse("an exercise with a technique or speed stage needs another right answer")
+        raise TomlError(f"{path}: an exercise needs at least two known mistakes")
+    if not rights and exercise.weights.keys() & {"technique", "fast"}:
+        raise TomlError(f"{path}: a technique or speed stage needs another right answer")
     if len({variant.label for variant in mistakes + rights}) < len(mistakes + rights):
-        answers.refuse("two answers have the same name")
+        raise TomlError(f"{path}: two answers have the same name")
 
-    edited_stub = Source(exercise.stub, read_text(exercise.stub) + "// Only a comment is new.\n")
-    variants = [*solutions_of(exercise), *rights, Variant("stub", "stub", edited_stub)]
+    # Without the comment it would count as not started, and never run.
+    stub = Source(exercise.shipped_file, decode(stub_of(exercise)) + "// Only a comment is new.\n")
+    variants = [*solutions_of(exercise), *rights, Variant("stub", "stub", stub)]
     if exercise.speed:
         baseline = Source.read(exercise.checks_folder / "baseline.cu")
         variants.append(Variant("baseline", "baseline", baseline, "fast", ("too-slow",)))

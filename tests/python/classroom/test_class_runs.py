@@ -255,7 +255,7 @@ def test_a_real_class_in_confinement(tmp_path, book):
         "ada/vector_add.cu": right,
         "bo/vector_add.cu": right.replace("if (i < n) ", ""),
         "cy/vector_add.cu": f'#include "{tmp_path}/class/ada/vector_add.cu"\n',
-        "di/vector_add.cu": exercise.stub.read_text(),
+        "di/vector_add.cu": exercise.shipped_file.read_text(),
     }
     students = really_graded(tmp_path, files, "vector_add")
     results = [student["exercises"][0] for student in students]

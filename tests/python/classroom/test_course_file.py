@@ -92,12 +92,12 @@ def test_an_instructors_file_replaces_the_stock_one_until_it_is_removed(tmp_path
 
     merged = Catalogue.load(course.workspace(stock)).get("vector_add")
     assert merged.solution.read_text() == "// ours\n"
-    copied_at = merged.stub.stat().st_mtime_ns
+    copied_at = merged.lesson.stat().st_mtime_ns
 
     own.unlink()
     course.workspace(stock)
     assert merged.solution.read_text() == exercise.solution.read_text()
-    assert merged.stub.stat().st_mtime_ns == copied_at
+    assert merged.lesson.stat().st_mtime_ns == copied_at
 
 
 def with_own(tmp_path, files):

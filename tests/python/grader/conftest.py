@@ -1,10 +1,9 @@
-import shutil
-
 import pytest
 from students import ROOT, Student
 
 from warpbook.base.workspace import Workspace
 from warpbook.content.catalogue import Catalogue
+from warpbook.content.stubs import stub_of
 from warpbook.toolchain.session import Session
 
 
@@ -15,7 +14,7 @@ def workspace(tmp_path):
     workspace = Workspace.at(ROOT, work)
     for exercise in Catalogue.load(workspace):
         exercise.answer.parent.mkdir(parents=True)
-        shutil.copy(exercise.stub, exercise.answer)
+        exercise.answer.write_bytes(stub_of(exercise))
     return workspace
 
 

@@ -6,10 +6,11 @@ from xml.etree import ElementTree
 import pytest
 from students import RIGHT, ROOT, UNGUARDED
 
+from warpbook.base.toml import TomlError
 from warpbook.bench import chart, wording
 from warpbook.bench.contenders import prepare
 from warpbook.bench.records import Comparison, Row
-from warpbook.content.manifest import ManifestError, read_exercise
+from warpbook.content.manifest import read_exercise
 from warpbook.grading import Request
 from warpbook.grading.judge import Judge
 from warpbook.grading.programs import Programs, compile_answer
@@ -159,5 +160,5 @@ def test_a_bad_bench_table_is_named(exercise, tmp_path, old, new, complaint):
     folder = shutil.copytree(exercise.folder, tmp_path / "exercises/01_own/vector_add")
     manifest = folder / "exercise.toml"
     manifest.write_text(manifest.read_text().replace(old, new))
-    with pytest.raises(ManifestError, match=complaint):
+    with pytest.raises(TomlError, match=complaint):
         read_exercise(manifest, tmp_path)

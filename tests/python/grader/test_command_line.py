@@ -9,6 +9,7 @@ import pytest
 from students import BROKEN, LAUNCHER, RIGHT, ROOT, UNGUARDED
 
 from warpbook.cli import command_names
+from warpbook.content.stubs import stub_of
 from warpbook.student.editor import write_editor_settings
 
 
@@ -95,7 +96,7 @@ def test_reset_keeps_every_version_byte_for_byte(student, exercise):
     for version in versions:
         student.save(version)
         assert student.run("reset", "vector_add").returncode == 0
-        assert student.file.read_bytes() == exercise.stub.read_bytes()
+        assert student.file.read_bytes() == stub_of(exercise)
     assert {file.read_bytes() for file in student.workspace.state.glob("backups/*")} == versions
 
 

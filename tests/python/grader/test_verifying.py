@@ -6,9 +6,11 @@ from dataclasses import replace
 import pytest
 from students import RIGHT, UNGUARDED
 
+from warpbook.base.toml import TomlError
 from warpbook.base.workspace import Workspace
 from warpbook.content.catalogue import Catalogue
-from warpbook.content.manifest import ManifestError, SpeedGoal, read_exercise
+from warpbook.content.manifest import SpeedGoal, read_exercise
+from warpbook.content.stubs import stub_of
 from warpbook.verification.run import verify
 from warpbook.verification.static import lesson_problems, static_problems
 from warpbook.verification.variants import variants_of
@@ -41,7 +43,8 @@ def copy(exercise, tmp_path):
     for folder in (exercise.folder, exercise.checks_folder, exercise.solution.parent):
         shutil.copytree(folder, book / folder.relative_to(exercise.folder.parents[2]))
     copied = read_exercise(next(book.glob("exercises/*/*/exercise.toml")), book)
-    shutil.copy(copied.stub, copied.answer)
+    for path in (copied.answer, copied.checks_folder / "stub.cu"):
+        path.write_bytes(stub_of(exercise))
     (copied.folder.parent / "README.md").write_text("# Indexing\n")
     (copied.checks_folder / "unguarded.cu").write_text(UNGUARDED)
     (copied.checks_folder / "answers.toml").write_text(ANSWERS)
@@ -112,7 +115,7 @@ def test_a_lesson_quotes_what_is_checked(exercise, text, problems):
 )
 def test_bad_known_answers_are_refused(copy, old, new, why):
     edit(copy.checks_folder / "answers.toml", old, new)
-    with pytest.raises(ManifestError, match=why):
+    with pytest.raises(TomlError, match=why):
         variants_of(copy)
 
 

@@ -6,11 +6,14 @@ from dataclasses import replace
 import pytest
 from handouts import ANSWER, COURSE, FOLDER, LAUNCHER, ROOT, export, run, succeed
 
+from warpbook.base.toml import read_toml
 from warpbook.base.workspace import Workspace
 from warpbook.content.catalogue import Catalogue
 from warpbook.content.course import Course
-from warpbook.content.manifest import Table, read_exercise
-from warpbook.handout.editions import Handout, manifest_text, student_edition
+from warpbook.content.known_answers import KnownAnswers
+from warpbook.content.manifest import manifest_text, read_exercise
+from warpbook.content.stubs import stub_of
+from warpbook.handout.editions import Handout, student_edition
 from warpbook.handout.files import without_dead_links
 from warpbook.verification.static import lesson_problems, static_problems, with_threshold
 from warpbook.verification.variants import variants_of
@@ -35,13 +38,13 @@ def solutions_of(exercise):
 
 def secrets_of(exercise, *, baseline=True):
     """For each secret, the lines that set it apart from the stub and the public checks."""
-    public = squeezed(exercise.stub.read_text() + (exercise.folder / "example.cpp").read_text())
+    public = squeezed(stub_of(exercise).decode() + (exercise.folder / "example.cpp").read_text())
     roles = {"right", "mistake", *(["baseline"] if baseline else [])}
     texts = {v.label: v.source.text for v in variants_of(exercise) if v.role in roles}
     texts |= {name: path.read_text() for name, path in solutions_of(exercise).items()}
     texts["hidden checks"] = (exercise.checks_folder / "checks.cpp").read_text()
-    for mistake in Table.read(exercise.checks_folder / "answers.toml").tables("mistake"):
-        texts[f"why {mistake.get('name', str)}"] = mistake.get("why", str)
+    for mistake in read_toml(exercise.checks_folder / "answers.toml", KnownAnswers).mistake:
+        texts[f"why {mistake.name}"] = mistake.why
     return {name: lines for name, text in texts.items() if (lines := telling_lines(text, public))}
 
 

@@ -13,7 +13,7 @@ def put_answer(profile, text, name="vector_add"):
     folder = next(profile.book.glob(f"exercises/*/{name}")).relative_to(profile.book)
     (profile.work / folder).mkdir(parents=True, exist_ok=True)
     if text is None:
-        stub = next(profile.book.glob(f"grader/checks/*/{name}/stub.cu"))
+        stub = next(profile.book.glob(f"exercises/*/{name}/{name}.cu"))
         shutil.copy(stub, profile.work / folder / f"{name}.cu")
     else:
         (profile.work / folder / f"{name}.cu").write_text(text)
