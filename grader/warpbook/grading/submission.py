@@ -1,28 +1,21 @@
-"""A submission: a folder or a zip that holds <id>.cu at any depth."""
+"""A submission: a file, a folder or an archive that holds <id>.cu at any depth."""
 
 from __future__ import annotations
 
 import os
 import re
-import stat
 import zipfile
-import zlib
 from collections.abc import Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass, replace
-from pathlib import Path, PurePosixPath
+from pathlib import Path
 
 from warpbook.base.errors import WarpbookError
 from warpbook.content.manifest import Exercise
+from warpbook.grading import unpacking  # OLD
+from warpbook.grading.unpacking import Unpacker
 from warpbook.toolchain.compiler import scratch_folder
 
-MAX_ENTRIES = 20_000
-MAX_UNPACKED_BYTES = 256 << 20
-MAX_DEPTH = 32
-
-# Only these are unpacked: an answer and the headers that it may include.
-SOURCE_SUFFIXES = {".cu", ".cuh", ".h", ".hh", ".hpp", ".hxx", ".inc", ".inl"}
-IGNORED_FOLDERS = {"__MACOSX", ".git", ".venv", ".warpbook", ".ipynb_checkpoints", "CMakeFiles"}
 _COPY_MARK = re.compile(
     r"(?:-\d{1,2}|-[0-9a-f]{8}(?:-[0-9a-f]{4}){3}-[0-9a-f]{12}| ?\(\d+\))(?=\.)"
 )
@@ -88,40 +81,6 @@ def _scan(root: Path) -> Submission:
     return Submission(root, tuple(sorted(found)))
 
 
-def safe_path(entry: zipfile.ZipInfo) -> PurePosixPath:
-    path = PurePosixPath(entry.filename.replace("\\", "/"))
-    if path.is_absolute() or ".." in path.parts or re.match(r"[A-Za-z]:/", str(path)):
-        raise ValueError(f"{entry.filename!r} would land outside its folder")
-    if stat.S_ISLNK(entry.external_attr >> 16):
-        raise ValueError(f"{entry.filename!r} is a link")
-    if len(path.parts) > MAX_DEPTH:
-        raise ValueError(f"it nests folders over {MAX_DEPTH} deep")
-    if entry.flag_bits & 1:
-        raise ValueError("it needs a password")
-    # zipfile expands the other methods without bound, whatever size the entry declares.
-    if entry.compress_type not in (zipfile.ZIP_STORED, zipfile.ZIP_DEFLATED):
-        raise ValueError("it is not compressed with Deflate, the usual method")
-    return path
-
-
-def _unpack(archive: zipfile.ZipFile, folder: Path) -> None:
-    entries = archive.infolist()
-    if len(entries) > MAX_ENTRIES:
-        raise ValueError(f"it holds over {MAX_ENTRIES:,} entries")
-    if sum(entry.file_size for entry in entries) > MAX_UNPACKED_BYTES:
-        raise ValueError(f"it unpacks to over {MAX_UNPACKED_BYTES >> 20} MiB")
-    for entry, path in [(entry, safe_path(entry)) for entry in entries]:
-        if entry.is_dir() or path.suffix.lower() not in SOURCE_SUFFIXES:
-            continue
-        target = folder / path
-        if target.exists():
-            raise ValueError(f"it holds {entry.filename!r} twice")
-        target.parent.mkdir(parents=True, exist_ok=True)
-        with archive.open(entry) as packed, target.open("wb") as unpacked:
-            while chunk := packed.read(1 << 16):
-                unpacked.write(chunk)
-
-
 @contextmanager
 def open_submission(path: Path) -> Iterator[Submission]:
     if path.is_dir():
@@ -133,13 +92,17 @@ def open_submission(path: Path) -> Iterator[Submission]:
         yield Submission(path.absolute().parent, (path.absolute(),))
         return
     with scratch_folder() as folder:
-        try:
-            if path.stat().st_size > MAX_UNPACKED_BYTES:
-                raise ValueError(f"it is over {MAX_UNPACKED_BYTES >> 20} MiB")
-            with zipfile.ZipFile(path) as archive:
-                _unpack(archive, folder)
-        except (zipfile.BadZipFile, zlib.error, EOFError, NotImplementedError):
-            raise RefusedSubmission(f"{path} is not a zip, or is damaged.") from None
-        except (ValueError, FileExistsError, NotADirectoryError) as reason:
-            raise RefusedSubmission(f"{path} is refused: {reason}.") from None
+        if reason := Unpacker(folder, opens_nested=False).unpack(path):
+            raise RefusedSubmission(f"{path} is refused: {reason}.")
         yield replace(_scan(folder), archive=path.absolute())
+
+
+# OLD
+MAX_DEPTH, MAX_UNPACKED_BYTES = unpacking.MAX_DEPTH, unpacking.MAX_UNPACKED_BYTES
+SOURCE_SUFFIXES = unpacking.SOURCE_SUFFIXES
+IGNORED_FOLDERS, MAX_ENTRIES = unpacking.IGNORED_FOLDERS, unpacking.MAX_ENTRIES
+
+
+def safe_path(entry: zipfile.ZipInfo) -> None:
+    if problem := unpacking._zip_problem(entry):
+        raise ValueError(problem)

@@ -12,7 +12,7 @@ from warpbook.base.includes import local_headers
 from warpbook.base.sources import read_text
 from warpbook.content.manifest import Exercise
 from warpbook.content.stubs import is_untouched
-from warpbook.grading.submission import SOURCE_SUFFIXES
+from warpbook.grading.unpacking import SOURCE_SUFFIXES
 from warpbook.handout.files import Files
 
 

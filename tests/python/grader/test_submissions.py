@@ -3,7 +3,7 @@ import zipfile
 
 import pytest
 
-from warpbook.grading import submission
+from warpbook.grading import unpacking
 from warpbook.grading.submission import RefusedSubmission, open_submission
 
 
@@ -36,8 +36,8 @@ def test_links_are_refused(tmp_path):
 
 
 def test_limits_are_enforced(tmp_path, monkeypatch):
-    monkeypatch.setattr(submission, "MAX_ENTRIES", 3)
-    monkeypatch.setattr(submission, "MAX_UNPACKED_BYTES", 1 << 20)
+    monkeypatch.setattr(unpacking, "MAX_ENTRIES", 3)
+    monkeypatch.setattr(unpacking, "MAX_UNPACKED_BYTES", 1 << 20)
     assert "over 3 entries" in refusal(zipped(tmp_path, [(f"{n}.cu", "") for n in range(4)]))
     assert "over 1 MiB" in refusal(zipped(tmp_path, [("a.cu", bytes(2 << 20))]))
     assert "deep" in refusal(zipped(tmp_path, [("a/" * 40 + "a.cu", "")]))
