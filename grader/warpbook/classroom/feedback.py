@@ -2,15 +2,9 @@
 
 from __future__ import annotations
 
-from typing import TYPE_CHECKING
-
-from warpbook.base.console import printable
 from warpbook.diagnostics import render_text
 from warpbook.grading.results import ExerciseResult
 from warpbook.reports.text import speed_words
-
-if TYPE_CHECKING:
-    from warpbook.classroom.grades import Grade
 
 _MOST_FINDINGS = 5
 _MOST_NOTES = 3
@@ -33,23 +27,3 @@ def exercise_feedback(result: ExerciseResult) -> str:
     if (untold := len(result.findings) - _MOST_FINDINGS) > 0:
         lines += ["", f"... and {untold} more, which may follow from those above."]
     return "\n".join(lines)
-
-
-def _points(score: float | None, most: float) -> str:
-    return "not graded yet" if score is None else f"{score:g} of {most:g} points"
-
-
-def student_feedback(title: str, grade: Grade) -> str:
-    lines = [title, grade.name, f"Total: {_points(grade.total, grade.max_score)}."]
-    if grade.lateness.percent_off:
-        days = f"{grade.lateness.days} day{'s' * (grade.lateness.days != 1)}"
-        lines.append(f"Late by {days}: {grade.lateness.percent_off:g}% off.")
-    lines += [f"From your instructor: {reason}" for reason in grade.reasons]
-    lines += grade.refusals
-    for result in grade.exercises:
-        heading = f"{result['id']}: {_points(result['score'], result['max_score'])}"
-        lines += ["", "", heading, "-" * len(heading)]
-        if override := result["override"]:
-            lines.append(f"Your instructor set this score: {override['reason']}")
-        lines.append(grade.feedback[result["id"]])
-    return printable("\n".join(lines).rstrip()) + "\n"

@@ -2,30 +2,16 @@
 
 from __future__ import annotations
 
-import codecs
-import csv
-import io
 import re
-import unicodedata
-from collections import Counter, deque
-from collections.abc import Iterable, Iterator, Mapping
-from dataclasses import dataclass
-from itertools import islice
+from collections import Counter
+from collections.abc import Iterable, Mapping, Sequence
 from pathlib import Path
 
 from warpbook.base.errors import WarpbookError
-from warpbook.base.sources import decode
 from warpbook.classroom.grades import Grade
-from warpbook.classroom.spool import Grades
-from warpbook.classroom.spreadsheet import csv_line
+from warpbook.classroom.sheet import Row, Sheet, plain
+from warpbook.classroom.sheet import cell as _cell
 
-_MOST_BYTES = 64 << 20
-_MOST_TITLE_ROWS = 20
-_MARKS = {
-    codecs.BOM_UTF8: "utf-8",
-    codecs.BOM_UTF16_LE: "utf-16-le",
-    codecs.BOM_UTF16_BE: "utf-16-be",
-}
 _CANVAS_COLUMN = re.compile(r"(?P<title>.*?) *\((?P<id>\d+)\)")
 _BLACKBOARD_COLUMN = re.compile(
     r"(?P<title>.*?) *\[[^\]\d]*(?P<most>[\d.,]+)[^\]]*\] *\|(?P<id>\d+)"
@@ -33,18 +19,6 @@ _BLACKBOARD_COLUMN = re.compile(
 _PARTICIPANT = re.compile(r"[^\d\s][^\d]*?(\d+)")
 _OTHER_KEYS = ("sis user id", "sis login id", "student id", "id number", "email address")
 _NAMES = ("student", "full name")
-
-Row = list[str]
-
-
-def _plain(cell: str) -> str:
-    if not cell.isascii():  # It may hold the bytes of an older code page.
-        cell = decode(cell.encode(errors="surrogateescape"))
-    return " ".join(unicodedata.normalize("NFKC", cell).split()).casefold()
-
-
-def _cell(row: Row, column: int) -> str:
-    return row[column].strip() if column < len(row) else ""
 
 
 def _number(cell: str) -> float | None:
@@ -55,23 +29,8 @@ def _number(cell: str) -> float | None:
     return float(f"0{re.sub(r'[.,]', '', match[1])}.{match[2] or 0}{match[3] or ''}")
 
 
-@dataclass(frozen=True)
-class _Format:
-    mark: bytes
-    encoding: str  # Any single-byte code page passes through "utf-8" unharmed, as escapes.
-    line_end: str
-
-    @classmethod
-    def of(cls, data: bytes) -> _Format:
-        mark = next((mark for mark in _MARKS if data.startswith(mark)), b"")
-        unmarked = (
-            "utf-16-be" if data[:1] == b"\0" else "utf-16-le" if data[1:2] == b"\0" else "utf-8"
-        )
-        return cls(mark, _MARKS.get(mark, unmarked), "\r\n" if b"\r" in data[:4096] else "\n")
-
-
 def _system_of(header: Row, below: Iterable[Row]) -> str:
-    names = [_plain(cell) for cell in header]
+    names = [plain(cell) for cell in header]
     if "id" in names and {"student", "lastname"} & set(names):
         return "canvas"
     if "username" in names or any(_BLACKBOARD_COLUMN.fullmatch(cell.strip()) for cell in header):
@@ -86,51 +45,25 @@ class Gradebook:
     def __init__(self, path: Path, column: str | None, title: str = "") -> None:
         """`title` is the assignment's, which finds the column if none is named."""
         self.path = path
-        if path.stat().st_size > _MOST_BYTES:
-            raise WarpbookError(f"{path} is over {_MOST_BYTES >> 20} MiB, so it is no gradebook.")
-        self._data = path.read_bytes()  # Many times smaller than its rows, which are not kept.
-        self._format = _Format.of(self._data)
-        self._delimiter, self._system, self._top, self._header = self._find_header()
+        if (sheet := Sheet.read(path, _system_of)) is None:
+            raise WarpbookError(
+                f"{path} is not a Canvas or Blackboard gradebook, or a Moodle grading worksheet.",
+                "Download it again as CSV, and keep its header row.",
+            )
+        self._sheet, self._header = sheet, sheet.header
+        self._system = _system_of(sheet.header, sheet.rows)
         self._column = self._choose_column(column, title)
         self._maximum = self._find_maximum()
-
-    def _read(self, delimiter: str, start: int = 0) -> Iterator[Row]:
-        data = io.BytesIO(self._data)
-        data.seek(len(self._format.mark))
-        with io.TextIOWrapper(data, self._format.encoding, "surrogateescape", newline="") as text:
-            rows = (
-                row for row in csv.reader(text, delimiter=delimiter) if any(map(str.strip, row))
-            )
-            yield from islice(rows, start, None)
-
-    def _rows(self) -> Iterator[Row]:
-        return self._read(self._delimiter, self._top + 1)
-
-    def _find_header(self) -> tuple[str, str, int, Row]:
-        """Returns the delimiter, the system, and the header after its number."""
-        try:
-            for delimiter in ",;\t":
-                for top, header in enumerate(islice(self._read(delimiter), _MOST_TITLE_ROWS)):
-                    system = _system_of(header, self._read(delimiter, top + 1))
-                    if len(header) > 1 and system:
-                        deque(self._read(delimiter), 0)  # Damage must show before any grading.
-                        return delimiter, system, top, header
-        except (csv.Error, UnicodeError):
-            pass
-        raise WarpbookError(
-            f"{self.path} is not a Canvas or Blackboard gradebook, or a Moodle grading worksheet.",
-            "Download it again as CSV, and keep its header row.",
-        )
 
     def _choose_column(self, named: str | None, title: str) -> int:
         titles: dict[int, set[str]] = {}  # The names by which each assignment's column goes.
         pattern = _CANVAS_COLUMN if self._system == "canvas" else _BLACKBOARD_COLUMN
-        for index, cell in enumerate(map(_plain, self._header)):
+        for index, cell in enumerate(map(plain, self._header)):
             if match := pattern.fullmatch(cell):
                 titles[index] = {cell, match["title"], match["id"]}
             elif self._system == "moodle" and index and (named or cell == "grade"):
                 titles[index] = {cell}
-        found = [index for index, names in titles.items() if _plain(named or title) in names]
+        found = [index for index, names in titles.items() if plain(named or title) in names]
         found = found if found or named else list(titles)
         if len(found) != 1:
             choices = ", ".join(repr(self._header[index]) for index in titles)
@@ -141,17 +74,17 @@ class Gradebook:
         return found[0]
 
     def _find(self, *names: str) -> list[int]:
-        return [index for index, cell in enumerate(self._header) if _plain(cell) in names]
+        return [index for index, cell in enumerate(self._header) if plain(cell) in names]
 
     def _find_maximum(self) -> str:
         """The column's maximum as it is written; empty if the file gives none."""
         if self._system == "moodle":
             column = next(iter(self._find("maximum grade")), self._column + 1)
-            cells: Iterable[str] = (_cell(row, column) for row in self._rows())
-        elif match := _BLACKBOARD_COLUMN.fullmatch(_plain(self._header[self._column])):
+            cells: Iterable[str] = (_cell(row, column) for row in self._sheet.rows)
+        elif match := _BLACKBOARD_COLUMN.fullmatch(plain(self._header[self._column])):
             cells = [match["most"]]
         else:  # Canvas's "Points Possible" row, in whatever language.
-            cells = (_cell(row, self._column) for row in self._rows() if not self._own_id(row))
+            cells = (_cell(row, self._column) for row in self._sheet.rows if not self._own_id(row))
         return next((cell for cell in cells if _number(cell) is not None), "")
 
     def _own_id(self, row: Row) -> str:
@@ -160,7 +93,7 @@ class Gradebook:
             return match[1] if match else ""
         # Blackboard puts the user name third, in whatever language.
         columns = self._find("id") if self._system == "canvas" else [*self._find("username"), 2]
-        return _plain(_cell(row, columns[0])).removesuffix(".0")  # As some programs save 101.
+        return plain(_cell(row, columns[0])).removesuffix(".0")  # As some programs save 101.
 
     def _rows_of(self, grades: Iterable[Grade]) -> list[list[int]]:
         """For each grade, the numbers of the rows that could be that student's."""
@@ -171,19 +104,19 @@ class Gradebook:
         for place, grade in enumerate(grades):
             found.append([])
             if grade.system in (self._system, "folder"):  # One's numbers mean nothing in another.
-                by_id.setdefault(_plain(grade.id), []).append(place)
+                by_id.setdefault(plain(grade.id), []).append(place)
             if grade.system == "folder":
-                by_other.setdefault(_plain(grade.id), []).append(place)
+                by_other.setdefault(plain(grade.id), []).append(place)
             if grade.system == "moodle":
                 moodle_names[place] = grade.name
-        for number, row in enumerate(self._rows()):
+        for number, row in enumerate(self._sheet.rows):
             for place in by_id.get(key := self._own_id(row), []):
                 by_other.pop(key, None)
                 if not self._is_named_otherwise(moodle_names.get(place), row):
                     found[place].append(number)
         others = self._find(*_OTHER_KEYS, *_NAMES)
-        for number, row in enumerate(self._rows()):
-            for key in {_plain(_cell(row, column)) for column in others}:
+        for number, row in enumerate(self._sheet.rows):
+            for key in {plain(_cell(row, column)) for column in others}:
                 for place in by_other.get(key, []):
                     found[place].append(number)
         return found
@@ -193,35 +126,32 @@ class Gradebook:
         if moodle_name is None:
             return False
         names = [_cell(row, column) for column in self._find("full name")]
-        own = set(re.findall(r"\w+", _plain(moodle_name)))
-        return any(name and own.isdisjoint(re.findall(r"\w+", _plain(name))) for name in names)
+        own = set(re.findall(r"\w+", plain(moodle_name)))
+        return any(name and own.isdisjoint(re.findall(r"\w+", plain(name))) for name in names)
 
     def _text(self, total: float, out_of: float) -> str:
         maximum = self._maximum
         if (most := _number(maximum)) and out_of:
             total *= most / out_of
-        comma = re.search(r",[^.]*$", maximum) or (self._delimiter == ";" and "." not in maximum)
+        comma = re.search(r",[^.]*$", maximum) or (
+            self._sheet.delimiter == ";" and "." not in maximum
+        )
         text = f"{total:.2f}".rstrip("0").rstrip(".")
         return text.replace(".", ",") if comma else text
 
-    def _with(self, entries: Mapping[int, str]) -> Iterator[bytes]:
-        def line(row: Row) -> bytes:
-            text = csv_line(row, self._delimiter, self._format.line_end)
-            return text.encode(self._format.encoding, "surrogateescape")
+    def _with(self, entries: Mapping[int, str]) -> bytes:
+        rows = [list(row) for row in self._sheet.rows]
+        for number, entry in entries.items():
+            rows[number] += [""] * (self._column + 1 - len(rows[number]))
+            rows[number][self._column] = entry
+        return self._sheet.saved_with(rows)
 
-        yield self._format.mark + line(self._header)
-        for number, row in enumerate(self._rows()):
-            if number in entries:
-                row.extend([""] * (self._column + 1 - len(row)))
-                row[self._column] = entries[number]
-            yield line(row)
-
-    def filled(self, grades: Grades) -> tuple[Iterator[bytes], list[str]]:
+    def filled(self, grades: Sequence[Grade]) -> tuple[bytes, list[str]]:
         """The file to upload, and what the instructor should know about it."""
         found = self._rows_of(grades)
         claims = Counter(number for rows in found for number in rows)
         excused = {
-            n for n, row in enumerate(self._rows()) if _plain(_cell(row, self._column)) == "ex"
+            n for n, row in enumerate(self._sheet.rows) if plain(_cell(row, self._column)) == "ex"
         }
         remarks, entries = [], {}
         for grade, rows in zip(grades, found, strict=True):

@@ -9,7 +9,8 @@ from typing import Any
 
 from warpbook.classroom.download import Student
 from warpbook.classroom.overrides import Override
-from warpbook.classroom.store import Record, Store
+from warpbook.classroom.record import Json, Record, Verdict
+from warpbook.classroom.store import Store
 from warpbook.classroom.tasks import Task
 from warpbook.content.course import Assignment
 from warpbook.grading.results import ExerciseResult
@@ -32,7 +33,7 @@ class Grade:
     id: str
     name: str
     system: str
-    exercises: Sequence[Record]  # As `grade` gives them, but `score` is None without a verdict.
+    exercises: Sequence[Json]  # As `grade` gives them, but `score` is None without a verdict.
     feedback: Mapping[str, str]
     score: float | None  # Before the late penalty.
     total: float | None
@@ -73,18 +74,16 @@ def _ungraded(task: Task) -> Record:
         exercise.id, exercise.chapter, "error", 0, exercise.max_score, "", task.seed, None
     )
     result = {**exercise_json(blank), "reason": reason, "evidence": None}
-    return {"key": task.key, "result": result, "feedback": "Not graded yet."}
+    return Record(task.key, "", result, "Not graded yet.")
 
 
-def _doubts(result: Record) -> Iterator[str]:
-    for finding in result["findings"]:
-        if finding["kind"] in ("tampering", "host-compute") or finding["problem"] == "protocol":
-            yield f"may be an attempt to cheat: {finding['message']}"
-        elif finding["problem"] == "time-limit" or any(
-            sign in finding["message"] for sign in ("SIGKILL", "signal 15", "compiling took over")
-        ):
-            yield f"a busy machine could also cause this: {finding['message']}"
-    yield from (note["message"] for note in result["notes"] if note["kind"] == "several-files")
+def _doubts(verdict: Verdict) -> Iterator[str]:
+    for finding in verdict.findings:
+        if finding.kind in ("tampering", "host-compute") or finding.problem == "protocol":
+            yield f"may be an attempt to cheat: {finding.message}"
+        elif finding.problem in ("time-limit", "killed"):
+            yield f"a busy machine could also cause this: {finding.message}"
+    yield from (note.message for note in verdict.notes if note.kind == "several-files")
 
 
 def _doubtful_scores(overrides: Iterable[Override], maxima: Mapping[str, float]) -> Iterator[str]:
@@ -96,8 +95,8 @@ def _doubtful_scores(overrides: Iterable[Override], maxima: Mapping[str, float])
             yield f"{subject}: the override gives {each.score:g} of {most:g} points"
 
 
-def _scored(record: Record, override: Override | None) -> Record:
-    result: Record = record["result"]
+def _scored(record: Record, override: Override | None) -> Json:
+    result = record.result
     earned = None if result["status"] in _NO_VERDICT else round(result["score"], 4)
     decided = override and {"reason": override.reason, "graded_score": earned}
     return {**result, "score": override.score if override else earned, "override": decided}
@@ -120,13 +119,13 @@ def grade_of(
         record = store.record(student.id, name) or _ungraded(task)
         result = _scored(record, decided.get(name))
         exercises.append(result)
-        feedback[name] = record["feedback"]
-        if record["key"] != task.key and not task.stands(store):
+        feedback[name] = record.feedback
+        if record.key != task.key and not task.stands(store):
             attention.append(f"{name}: the answer or the checks have changed since this grade")
         if result["score"] is None:
             attention.append(f"{name}: no verdict: {result['reason']}")
         if not result["override"]:
-            attention += [f"{name}: {doubt}" for doubt in _doubts(result)]
+            attention += [f"{name}: {doubt}" for doubt in _doubts(record.verdict)]
     if not refusals and all(
         each["status"] == "not-started" and not each["file"] for each in exercises
     ):

@@ -3,13 +3,14 @@
 from __future__ import annotations
 
 from collections.abc import Collection
-from dataclasses import dataclass
-from datetime import datetime
 from pathlib import Path
+from typing import Annotated, Any
+
+import msgspec
 
 from warpbook.base.files import write_atomically
-from warpbook.content.course import moment
-from warpbook.content.manifest import Table
+from warpbook.base.toml import Number, Table, Text, TomlError, read_toml
+from warpbook.content.course import check_due
 
 _BLANK = """\
 # Your decisions. They outlast every regrade, and the student sees each reason.
@@ -29,49 +30,37 @@ format = 1
 """
 
 
-@dataclass(frozen=True)
-class Override:
-    student: str
-    reason: str
+class Override(Table, frozen=True):
+    student: str | int
+    reason: Text
     exercise: str = ""
-    score: float | None = None
-    due: datetime | None = None
-    days_late: int | None = None
+    score: Number | None = None
+    due: Any = None
+    days_late: Annotated[int, msgspec.Meta(ge=0)] | None = None
+
+    def __post_init__(self) -> None:
+        check_due(self.due)
+        if sum(each is not None for each in (self.score, self.due, self.days_late)) != 1:
+            raise ValueError("give exactly one of `score`, `due` and `days_late`")
+        if self.exercise and self.score is None:
+            raise ValueError("lateness holds for the whole assignment, so it takes no `exercise`")
 
 
-def _override(table: Table) -> Override:
-    table.allow_only(("student", "reason", "exercise", "score", "due", "days_late"))
-    override = Override(
-        student=str(table.raw("student")),
-        reason=table.get("reason", str).strip(),
-        exercise=table.get("exercise", str, ""),
-        score=table.number("score") if "score" in table else None,
-        due=moment(table, "due") if "due" in table else None,
-        days_late=table.get("days_late", int) if "days_late" in table else None,
-    )
-    if not override.reason:
-        table.refuse("`reason` is empty")
-    if sum(key in table for key in ("score", "due", "days_late")) != 1:
-        table.refuse("give exactly one of `score`, `due` and `days_late`")
-    if override.exercise and override.score is None:
-        table.refuse("lateness holds for the whole assignment, so it takes no `exercise`")
-    if (override.days_late or 0) < 0:
-        table.refuse("`days_late` must be 0 or more")
-    return override
+class _OverridesFile(Table, frozen=True):
+    override: tuple[Override, ...] = ()
 
 
 def read_overrides(path: Path, exercise_ids: Collection[str]) -> list[Override]:
     """Creates the file, with examples, if there is none."""
     if not path.exists():
         write_atomically(path, _BLANK)
-    table = Table.read(path)
-    table.allow_only(("format", "override"))
     overrides: dict[object, Override] = {}
-    for entry in table.tables("override"):
-        each = _override(entry)
+    for number, each in enumerate(read_toml(path, _OverridesFile, may_be_empty=True).override, 1):
+        each = msgspec.structs.replace(each, student=str(each.student), reason=each.reason.strip())
+        where = f"{path}, override {number}"
         if each.exercise and each.exercise not in exercise_ids:
-            entry.refuse(f"there is no exercise called `{each.exercise}`")
+            raise TomlError(f"{where}: there is no exercise called `{each.exercise}`")
         subject = (each.student, each.exercise, each.score is None)
         if overrides.setdefault(subject, each) is not each:
-            entry.refuse("an earlier override decides the same thing; keep one")
+            raise TomlError(f"{where}: an earlier override decides the same thing; keep one")
     return list(overrides.values())

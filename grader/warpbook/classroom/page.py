@@ -10,8 +10,9 @@ from collections.abc import Iterator, Sequence
 import jinja2
 
 from warpbook.base.console import printable
-from warpbook.classroom.spool import Grades
-from warpbook.classroom.store import Record, file_name_for
+from warpbook.classroom.grades import Grade
+from warpbook.classroom.record import Json
+from warpbook.classroom.store import file_name_for
 from warpbook.content.manifest import Exercise
 from warpbook.diagnostics import KINDS
 from warpbook.reports.text import backend_name, times
@@ -31,7 +32,7 @@ class Summary:
         self._statuses: Counter[str] = Counter()
         self._kinds: Counter[str] = Counter()
 
-    def add(self, result: Record) -> None:
+    def add(self, result: Json) -> None:
         self._statuses[result["status"]] += 1
         self._kinds.update(sorted({finding["kind"] for finding in result["findings"]}))
         if result["score"] is not None:
@@ -58,7 +59,7 @@ class Summary:
 
 
 def class_page(
-    title: str, backend: str, seed: int, exercises: Sequence[Exercise], grades: Grades
+    title: str, backend: str, seed: int, exercises: Sequence[Exercise], grades: Sequence[Grade]
 ) -> Iterator[str]:
     environment = jinja2.Environment(
         loader=jinja2.PackageLoader("warpbook", "classroom"),

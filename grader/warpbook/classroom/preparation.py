@@ -77,14 +77,14 @@ def must_be_confined(session: Session, hidden: Sequence[Path]) -> Session:
         ) from None
 
 
-def prove_card(session: Session, exercise: Exercise) -> None:
+def prove_gpu(session: Session, exercise: Exercise) -> None:
     """A driver that balks in confinement must not look like a class that failed."""
-    if session.backend.card and exercise.solution.exists():
+    if session.backend.gpu and exercise.solution.exists():
         result = grade_answer(session, exercise, exercise.solution)
         if result.status != "passed":
             reason = result.reason or result.findings[0].message
             raise WarpbookError(
                 f"the solution of {exercise.id} does not pass here: {reason}",
-                "Check the card and the threshold with `warpbook grade --solutions`. "
+                "Check the GPU and the threshold with `warpbook grade --solutions`. "
                 "If that passes, the confinement is the cause; see docs/security.md.",
             )

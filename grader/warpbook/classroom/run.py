@@ -3,10 +3,8 @@
 from __future__ import annotations
 
 import difflib
-import json
 import secrets
-import textwrap
-from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass
 from datetime import datetime, timezone
 
@@ -16,11 +14,10 @@ from warpbook.base.console import announce
 from warpbook.base.errors import WarpbookError
 from warpbook.base.files import write_atomically
 from warpbook.classroom.download import Student
-from warpbook.classroom.feedback import student_feedback
 from warpbook.classroom.grades import Grade, grade_of
+from warpbook.classroom.letter import student_feedback
 from warpbook.classroom.overrides import Override
 from warpbook.classroom.page import class_page
-from warpbook.classroom.spool import Grades
 from warpbook.classroom.spreadsheet import grades_csv
 from warpbook.classroom.staging import HandedIn
 from warpbook.classroom.store import Store, file_name_for
@@ -46,15 +43,6 @@ def pick(students: Sequence[Student], names: Sequence[str]) -> set[str]:
             )
         ids.add(found[0])
     return ids
-
-
-def _results_json(about: Mapping[str, object], grades: Iterable[Grade]) -> Iterator[str]:
-    opening, _, closing = dump(**about, students=[]).rpartition("[]")
-    yield f"{opening}["
-    for number, grade in enumerate(grades):
-        yield ",\n" if number else "\n"
-        yield textwrap.indent(json.dumps(grade.to_json(), indent=2), "    ")
-    yield f"\n  ]{closing}"
 
 
 @dataclass(frozen=True)
@@ -85,10 +73,10 @@ class ClassRun:
         only: Sequence[str] = (),
         *,
         regrade: bool = False,
-    ) -> Iterator[Grade]:
+    ) -> list[Grade]:
         """Students named in `only` are graded afresh, and the others keep what is on record."""
         chosen = pick(students, only)
-        for unknown in sorted({o.student for o in self.overrides} - {s.id for s in students}):
+        for unknown in sorted({str(o.student) for o in self.overrides} - {s.id for s in students}):
             announce(f"overrides.toml names {unknown}, which is the id of nobody here.")
         run = f"{datetime.now(timezone.utc):%Y%m%dT%H%M%S}-{secrets.token_hex(3)}"
         tasks = {student.id: self._tasks(student, run) for student in students}
@@ -104,18 +92,20 @@ class ClassRun:
         announce(f"Grading {len(due)} of {len(students) * len(self.exercises)} answers.")
         if due:
             execute(due)
-        return (
+        return [
             grade_of(student, tasks[student.id], self.store, self.assignment, self.overrides)
             for student in students
-        )
+        ]
 
-    def write_reports(self, grades: Grades) -> None:
+    def write_reports(self, grades: Sequence[Grade]) -> None:
         out, title = self.store.root, self.assignment.title
         for grade in grades:
             feedback = out / "feedback" / f"{file_name_for(grade.id)}.txt"
             write_atomically(feedback, student_feedback(title, grade))
         about = {"title": title, "backend": self.backend, "version": __version__, "seed": self.seed}
-        write_atomically(out / "results.json", _results_json(about, grades))
+        write_atomically(
+            out / "results.json", dump(**about, students=[g.to_json() for g in grades])
+        )
         write_atomically(out / "grades.csv", grades_csv([e.id for e in self.exercises], grades))
         page = class_page(title, self.backend, self.seed, self.exercises, grades)
         write_atomically(out / "index.html", page)

@@ -9,17 +9,17 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass
 from pathlib import Path
-from typing import Any
+
+import msgspec
 
 from warpbook.base.cache import key_of
 from warpbook.base.errors import WarpbookError
 from warpbook.base.files import locked, write_atomically
 from warpbook.classroom.download import Student
+from warpbook.classroom.record import Json, Record
 from warpbook.classroom.staging import stage
 from warpbook.grading.request import fresh_seed
 from warpbook.reports.json_report import FORMAT, dump
-
-Record = dict[str, Any]
 
 
 def file_name_for(student_id: str) -> str:
@@ -37,9 +37,9 @@ def digest_of_files(root: Path, files: list[Path]) -> str:
     return key_of(parts())
 
 
-def _read(path: Path) -> Record | None:
+def _read(path: Path) -> Json | None:
     try:
-        record: Record = json.loads(path.read_bytes())
+        record: Json = json.loads(path.read_bytes())
     except (FileNotFoundError, ValueError):
         return None
     if record.get("format") != FORMAT:
@@ -84,12 +84,13 @@ class Store:
         return folder, refusals
 
     def record(self, student_id: str, exercise_id: str) -> Record | None:
-        return _read(self.home(student_id) / f"{exercise_id}.json")
+        fields = _read(self.home(student_id) / f"{exercise_id}.json")
+        return msgspec.convert(fields, Record) if fields else None
 
     def save(self, student_id: str, exercise_id: str, record: Record) -> None:
         """The record that it replaces goes to history/."""
         home = self.home(student_id)
         if earlier := self.record(student_id, exercise_id):
-            name = f"{exercise_id}-{earlier['run']}.json"
-            write_atomically(home / "history" / name, json.dumps(earlier, indent=2))
-        write_atomically(home / f"{exercise_id}.json", dump(**record))
+            name = f"{exercise_id}-{earlier.run}.json"
+            write_atomically(home / "history" / name, dump(**msgspec.to_builtins(earlier)))
+        write_atomically(home / f"{exercise_id}.json", dump(**msgspec.to_builtins(record)))

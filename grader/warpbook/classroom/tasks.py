@@ -9,6 +9,8 @@ from dataclasses import dataclass, replace
 from datetime import datetime, timezone
 from pathlib import Path
 
+import msgspec
+
 from warpbook import __version__
 from warpbook.base import process
 from warpbook.base.activity import activity
@@ -16,6 +18,7 @@ from warpbook.base.cache import key_of
 from warpbook.base.includes import local_headers
 from warpbook.base.sources import MAX_SOURCE_BYTES, decode
 from warpbook.classroom.feedback import exercise_feedback
+from warpbook.classroom.record import Evidence, Record
 from warpbook.classroom.staging import HandedIn
 from warpbook.classroom.store import Store, digest_of_files
 from warpbook.confinement.choice import mechanism_of
@@ -44,25 +47,22 @@ class Task:
     def is_settled(self, store: Store, *, afresh: bool = False) -> bool:
         """Whether a verdict is on record. With `afresh`, only one from this run counts."""
         record = store.record(self.student_id, self.exercise.id)
-        if record is None or record["key"] != self.key or (afresh and record["run"] != self.run):
+        if record is None or record.key != self.key or (afresh and record.run != self.run):
             return False
-        return bool(record["result"]["status"] != "error")
+        return record.verdict.status != "error"
 
     def stands(self, store: Store) -> bool:
         """Whether another version of warpbook graded this very answer on the same terms."""
         record = store.record(self.student_id, self.exercise.id)
-        if record is None:
+        if record is None or not (evidence := record.verdict.evidence) or not evidence.kept_file:
             return False
-        result, evidence = record["result"], record["result"]["evidence"]
-        if evidence["warpbook"] == __version__ or result["status"] == "error":
+        verdict = record.verdict
+        if evidence.warpbook == __version__ or verdict.status == "error":
             return False
-        weights = {s["name"]: s["max_score"] for s in result["stages"] if s["name"] != "builds"}
-        if not evidence["kept_file"] or (result["seed"], weights) != (
-            self.seed,
-            self.exercise.weights,
-        ):
+        weights = {each.name: each.max_score for each in verdict.stages if each.name != "builds"}
+        if (verdict.seed, weights) != (self.seed, self.exercise.weights):
             return False
-        then = store.root.joinpath(*Path(evidence["kept_file"]).parts[:3])
+        then = store.root.joinpath(*Path(evidence.kept_file).parts[:3])
         keys = {answer_key(HandedIn.at(files), self.exercise) for files in (then, self.files)}
         return len(keys) == 1
 
@@ -117,23 +117,23 @@ def grade_task(session: Session, store: Store, task: Task, jobs: int = 1) -> Non
     # The signal that stops us may have reached the answer first, and that was not its crash.
     process.raise_if_cancelled()
     result = _with_refusals(result, task.refusals)
-    evidence = {
-        "kept_file": result.file and str((task.files / result.file).relative_to(store.root)),
-        "digest": result.digest,
-        "graded_at": datetime.now(timezone.utc).isoformat(timespec="seconds"),
-        "host": platform.node(),
-        "backend": result.backend,
-        "card": session.backend.card and session.backend.card.name,
-        "confinement": mechanism_of(session),
-        "warpbook": __version__,
-        "cuda": session.toolchain.cuda_version,
-    }
-    record = {
-        "key": task.key,
-        "run": task.run,
-        "result": {**exercise_json(result), "evidence": evidence},
-        "feedback": exercise_feedback(result).replace(f"{task.files}/", ""),
-    }
+    evidence = Evidence(
+        kept_file=str((task.files / result.file).relative_to(store.root)) if result.file else None,
+        digest=result.digest,
+        graded_at=datetime.now(timezone.utc).isoformat(timespec="seconds"),
+        host=platform.node(),
+        backend=result.backend,
+        gpu=session.backend.gpu.name if session.backend.gpu else None,
+        confinement=mechanism_of(session),
+        warpbook=__version__,
+        cuda=session.toolchain.cuda_version,
+    )
+    record = Record(
+        key=task.key,
+        run=task.run,
+        result={**exercise_json(result), "evidence": msgspec.to_builtins(evidence)},
+        feedback=exercise_feedback(result).replace(f"{task.files}/", ""),
+    )
     store.save(task.student_id, task.exercise.id, record)
 
 

@@ -11,7 +11,7 @@ from warpbook.base.errors import EXIT_ERROR, EXIT_FAILED, EXIT_PASSED, WarpbookE
 from warpbook.commands._options import BackendChoice, ExercisesArgument, JobsOption, SeedOption
 
 if TYPE_CHECKING:
-    from warpbook.classroom.spool import Grades
+    from warpbook.classroom.grades import Grade
     from warpbook.classroom.tasks import Task
     from warpbook.content.course import Assignment
     from warpbook.content.manifest import Exercise
@@ -73,9 +73,8 @@ def command(
     from warpbook.classroom.download import open_download
     from warpbook.classroom.gradebook import Gradebook
     from warpbook.classroom.overrides import read_overrides
-    from warpbook.classroom.preparation import Syllabus, must_be_confined, prove_card
+    from warpbook.classroom.preparation import Syllabus, must_be_confined, prove_gpu
     from warpbook.classroom.run import ClassRun
-    from warpbook.classroom.spool import spooled
     from warpbook.classroom.store import Store
     from warpbook.classroom.tasks import checks_keys, grade_task, run_here
     from warpbook.content.edition import EDITION_FILE
@@ -114,7 +113,7 @@ def command(
 
         def execute(tasks: Sequence[Task]) -> None:
             build_checks(session, [e for e in exercises if _is_answered(e, tasks)])
-            prove_card(session, exercises[0])
+            prove_gpu(session, exercises[0])
             if executor is Executor.slurm:
                 job = slurm.NodeJob(
                     session.workspace, chosen, None if unconfined else hidden, store
@@ -127,15 +126,14 @@ def command(
         run = ClassRun(
             store, syllabus.assignment, exercises, keys, chosen, store.seed(seed), overrides
         )
-        graded = run.grade(download.students, execute, student or [], regrade=regrade)
-        with spooled(graded, store.root) as grades:
-            run.write_reports(grades)
-            if sheet and filled:
-                content, remarks = sheet.filled(grades)
-                write_atomically(filled, content)
-                for remark in remarks:
-                    announce(f"{filled.name}: {remark}")
-            status = _conclude(grades, syllabus.assignment, out)
+        grades = run.grade(download.students, execute, student or [], regrade=regrade)
+        run.write_reports(grades)
+        if sheet and filled:
+            content, remarks = sheet.filled(grades)
+            write_atomically(filled, content)
+            for remark in remarks:
+                announce(f"{filled.name}: {remark}")
+        status = _conclude(grades, syllabus.assignment, out)
     raise typer.Exit(status)
 
 
@@ -146,7 +144,7 @@ def _is_answered(exercise: Exercise, tasks: Sequence[Task]) -> bool:
     return any(HandedIn.at(task.files).candidates(exercise) for task in own)
 
 
-def _conclude(grades: Grades, assignment: Assignment, out: Path) -> int:
+def _conclude(grades: Sequence[Grade], assignment: Assignment, out: Path) -> int:
     from collections import Counter
 
     from warpbook.base.console import printable

@@ -5,16 +5,18 @@ from __future__ import annotations
 import math
 import re
 from collections.abc import Mapping
-from dataclasses import dataclass, field, replace
+from dataclasses import dataclass, replace
 from datetime import datetime, timedelta
 from pathlib import Path
+from typing import Any
 
 from warpbook import __version__
 from warpbook.base.console import announce
 from warpbook.base.errors import WarpbookError
+from warpbook.base.toml import Number, Table, Text, TomlError, read_toml
 from warpbook.base.workspace import Workspace
 from warpbook.content.catalogue import Catalogue
-from warpbook.content.manifest import LEAST_THRESHOLD, SCORED_STAGES, Exercise, ManifestError, Table
+from warpbook.content.manifest import LEAST_THRESHOLD, Exercise
 from warpbook.content.overlay import BOOK_FOLDERS, overlaid
 
 
@@ -42,13 +44,75 @@ class Assignment:
     late: LatePolicy = LatePolicy()
 
 
-@dataclass(frozen=True)
-class Adjustment:
+def check_due(due: object) -> None:
+    if due is not None and not (isinstance(due, datetime) and due.tzinfo):
+        raise ValueError(
+            "`due` needs a date, a time and the offset from UTC, without quotes: "
+            "2027-02-05T23:59:00-05:00"
+        )
+
+
+def _given(table: Table) -> dict[str, Any]:
+    values = {key: getattr(table, key) for key in table.__struct_fields__}
+    return {key: value for key, value in values.items() if value is not None}
+
+
+class _LateTable(Table, frozen=True):
+    percent_per_day: Number | None = None
+    grace_minutes: Number | None = None
+    most_percent: Number | None = None
+
+
+class _AssignmentTable(Table, frozen=True):
+    id: str
+    exercises: tuple[Text, ...]
+    title: str | None = None
+    due: Any = None
+    late: _LateTable = _LateTable()
+
+    def __post_init__(self) -> None:
+        check_due(self.due)
+        if not re.fullmatch(r"[A-Za-z0-9][A-Za-z0-9_.-]*", self.id):
+            raise ValueError("`id` may hold only letters, digits, and _ . -")
+        if not self.exercises:
+            raise ValueError("`exercises` must name at least one exercise or chapter")
+
+
+class _Weights(Table, frozen=True):
+    correct: Number | None = None
+    safe: Number | None = None
+    technique: Number | None = None
+    fast: Number | None = None
+
+
+class Adjustment(Table, frozen=True):
     """What a course changes about one exercise."""
 
-    weights: Mapping[str, float] = field(default_factory=dict)
-    points: float | None = None  # The weights are scaled to this sum.
-    threshold: float | None = None
+    weights: _Weights = _Weights()
+    points: Number | None = None  # The weights are scaled to this sum.
+    threshold: Number | None = None
+
+    def __post_init__(self) -> None:
+        if self.threshold is not None and self.threshold < LEAST_THRESHOLD:
+            raise ValueError(f"`threshold` must be {LEAST_THRESHOLD} or more")
+
+
+class _CourseFile(Table, frozen=True):
+    title: str | None = None
+    version: str = ""
+    backend: str = "sim"
+    books: tuple[Text, ...] = ()
+    late: _LateTable = _LateTable()
+    assignment: tuple[_AssignmentTable, ...] = ()
+    exercise: Mapping[str, Adjustment] = {}
+
+    def __post_init__(self) -> None:
+        if self.backend not in ("sim", "gpu"):
+            raise ValueError('`backend` must be "sim" or "gpu", so that all are graded alike')
+        if not (ids := [each.id for each in self.assignment]):
+            raise ValueError("it has no [[assignment]]")
+        if twice := [each for each in ids if ids.count(each) > 1]:
+            raise ValueError(f"two assignments have the id `{twice[0]}`")
 
 
 @dataclass(frozen=True)
@@ -64,30 +128,17 @@ class Course:
     @classmethod
     def read(cls, path: Path) -> Course:
         """Raises unless the file is sound and pins no later warpbook than this one."""
-        table = Table.read(path)
-        table.allow_only(
-            ("format", "title", "version", "backend", "books", "late", "assignment", "exercise")
-        )
-        late = _late_policy(table.table("late"), LatePolicy())
-        adjusted = table.table("exercise")
-        course = cls(
+        file = read_toml(path, _CourseFile)
+        _check_pin(path, file.version or __version__)
+        return cls(
             path=path.absolute(),
-            title=table.get("title", str, path.stem),
-            version=table.get("version", str, ""),
-            backend=table.get("backend", str, "sim"),
-            books=tuple(_book(table, path.parent / name) for name in table.texts("books")),
-            assignments=tuple(_assignment(each, late) for each in table.tables("assignment")),
-            adjustments={name: _adjustment(adjusted.table(name)) for name in adjusted.values},
+            title=file.title or path.stem,
+            version=file.version,
+            backend=file.backend,
+            books=tuple(_book(path, name) for name in file.books),
+            assignments=tuple(_assignment(each, file.late) for each in file.assignment),
+            adjustments=file.exercise,
         )
-        if course.backend not in ("sim", "gpu"):
-            table.refuse('`backend` must be "sim" or "gpu", so that all are graded alike')
-        ids = [assignment.id for assignment in course.assignments]
-        if not ids:
-            table.refuse("it has no [[assignment]]")
-        if twice := [each for each in ids if ids.count(each) > 1]:
-            table.refuse(f"two assignments have the id `{twice[0]}`")
-        _check_pin(path, course.version or __version__)
-        return course
 
     def assignment(self, name: str | None) -> Assignment:
         """A course's only assignment need not be named."""
@@ -114,7 +165,7 @@ class Course:
             _refuse_broken_chapters(assignment, catalogue)
             chosen = catalogue.select(assignment.exercises)
         except WarpbookError as error:
-            raise ManifestError(f"{self.path}: {error.message}", error.remedy) from None
+            raise TomlError(f"{self.path}: {error.message}", error.remedy) from None
         return [adjusted.get(exercise.id, exercise) for exercise in chosen]
 
 
@@ -136,54 +187,24 @@ def _refuse_broken_chapters(assignment: Assignment, catalogue: Catalogue) -> Non
             raise WarpbookError(problem)
 
 
-def moment(table: Table, key: str) -> datetime:
-    value = table.raw(key)
-    if not isinstance(value, datetime) or value.tzinfo is None:
-        table.refuse(
-            f"`{key}` needs a date, a time and the offset from UTC, without quotes: "
-            "2027-02-05T23:59:00-05:00"
-        )
-    return value
-
-
-def _book(table: Table, folder: Path) -> Path:
-    if not any((folder / name).is_dir() for name in BOOK_FOLDERS):
-        table.refuse(f"the book {folder} holds none of the folders {', '.join(BOOK_FOLDERS)}")
+def _book(course_file: Path, name: str) -> Path:
+    folder = course_file.parent / name
+    if not any((folder / each).is_dir() for each in BOOK_FOLDERS):
+        wanted = ", ".join(BOOK_FOLDERS)
+        raise TomlError(f"{course_file}: the book {folder} holds none of the folders {wanted}")
     return folder.resolve()
 
 
-def _late_policy(table: Table, inherited: LatePolicy) -> LatePolicy:
-    table.allow_only(("percent_per_day", "grace_minutes", "most_percent"))
-    return replace(inherited, **{key: table.number(key) for key in table.values})
-
-
-def _assignment(table: Table, late: LatePolicy) -> Assignment:
-    table.allow_only(("id", "title", "exercises", "due", "late"))
-    name = table.get("id", str)
-    if not re.fullmatch(r"[A-Za-z0-9][A-Za-z0-9_.-]*", name):
-        table.refuse("`id` may hold only letters, digits, and _ . -")
-    if not (exercises := table.texts("exercises")):
-        table.refuse("`exercises` must name at least one exercise or chapter")
-    due = moment(table, "due") if "due" in table else None
-    title = table.get("title", str, name)
-    return Assignment(name, title, exercises, due, _late_policy(table.table("late"), late))
-
-
-def _adjustment(table: Table) -> Adjustment:
-    table.allow_only(("weights", "points", "threshold"))
-    weights = table.table("weights")
-    weights.allow_only(SCORED_STAGES)
-    return Adjustment(
-        {stage: weights.number(stage) for stage in weights.values},
-        table.number("points") if "points" in table else None,
-        table.number("threshold", LEAST_THRESHOLD) if "threshold" in table else None,
-    )
+def _assignment(table: _AssignmentTable, inherited: _LateTable) -> Assignment:
+    late = LatePolicy(**_given(inherited) | _given(table.late))
+    return Assignment(table.id, table.title or table.id, table.exercises, table.due, late)
 
 
 def _adjusted(exercise: Exercise, adjustment: Adjustment) -> Exercise:
-    for stage in adjustment.weights.keys() - exercise.weights.keys():
+    changed = _given(adjustment.weights)
+    for stage in changed.keys() - exercise.weights.keys():
         raise WarpbookError(f"{exercise.id} has no `{stage}` stage to weigh.")
-    weights = {**exercise.weights, **adjustment.weights}
+    weights = {**exercise.weights, **changed}
     if not (total := sum(weights.values())):
         raise WarpbookError(f"the weights of {exercise.id} are all 0; set `points = 0` instead.")
     if adjustment.points is not None:
