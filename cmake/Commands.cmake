@@ -3,11 +3,13 @@
 #
 # {arch} is the architecture that the code targets, such as 75, and {card} is that of the card.
 set(WARPBOOK_FLAGS_COMMON -std=c++17 -ccbin ${CMAKE_CXX_COMPILER} -cudart none -Xcompiler=-fPIC)
-# Plain PTX to run, sm_90 code for its register counts, and host code that reports its accesses.
+set(WARPBOOK_SIM_ARCH 90) # The compute capability of the simulated GPU.
+# Plain PTX to run, machine code for its register counts, and host code that reports its accesses.
 # With DWARF 5, some versions of addr2line name the wrong file for a file's first function.
 set(WARPBOOK_FLAGS_SIM
     -O1 -lineinfo --no-compress
-    -gencode=arch=compute_{arch},code=compute_{arch} -gencode=arch=compute_{arch},code=sm_90
+    -gencode=arch=compute_{arch},code=compute_{arch}
+    -gencode=arch=compute_{arch},code=sm_${WARPBOOK_SIM_ARCH}
     -Xcompiler=-gdwarf-4,-g1,-fno-optimize-sibling-calls,-fsanitize=thread)
 if(CMAKE_CXX_COMPILER_ID STREQUAL "GNU")
   # The host's memcpy calls and volatile flags must show as what they are.

@@ -1,5 +1,5 @@
 #include "fixture.h"
-#include "sim/exec/format.h"
+#include "sim/execute/format.h"
 
 namespace warpbook::sim {
 
@@ -88,7 +88,7 @@ TEST_F(Engine, PrintfGoesLaneByLaneAndAFloodEnds) {
   EXPECT_EQ(found(), Names{"output-flood/printf"});
 }
 
-class Arguments : public exec::FormatArguments {
+class Arguments : public engine::FormatArguments {
  public:
   explicit Arguments(std::deque<std::uint64_t> values) : values_(std::move(values)) {}
   std::uint64_t next(int) override {
@@ -104,13 +104,13 @@ class Arguments : public exec::FormatArguments {
 
 TEST(Format, FollowsPrintf) {
   Arguments arguments({~0ULL, ~0ULL, 0x4004000000000000, 4, 255, 1, 0, 'c', 0x10});
-  EXPECT_EQ(exec::format("%d %llu %05.2f %*x %-5.3s|%s %c %p 100%% %n %", arguments, 100),
+  EXPECT_EQ(engine::format("%d %llu %05.2f %*x %-5.3s|%s %c %p 100%% %n %", arguments, 100),
             "-1 18446744073709551615 02.50   ff tex  |(null) c 0x10 100% %n %");
 }
 
 TEST(Format, AHugeWidthStopsAtTheLimit) {
   Arguments arguments({1});
-  EXPECT_EQ(exec::format("%99999999999999999999d%d", arguments, 100).size(), 101);
+  EXPECT_EQ(engine::format("%99999999999999999999d%d", arguments, 100).size(), 101);
 }
 
 }  // namespace warpbook::sim

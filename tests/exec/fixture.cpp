@@ -74,7 +74,8 @@ void Engine::run(std::uint32_t blocks, std::uint32_t threads, const std::string&
   for (std::string one; std::getline(lines, one);) {
     source += ".loc 1 " + std::to_string(++line_number) + " 1\n" + one + '\n';
   }
-  LoadedModule module(std::make_shared<ptx::Module>(ptx::parse(source + "ret;\n}\n")), memory, 0);
+  LoadedModule module(std::make_shared<ptx::Module>(ptx::parse(source + "ret;\n}\n")), memory, 0,
+                      h100());
   launch.grid = {blocks, 1, 1};
   launch.block = {threads, 1, 1};
   log.take();

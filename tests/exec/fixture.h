@@ -5,7 +5,7 @@
 
 #include <deque>
 
-#include "sim/exec/launch.h"
+#include "sim/execute/launch.h"
 
 namespace warpbook::sim {
 

@@ -3,15 +3,15 @@
 #include <numeric>
 
 #include "fixture.h"
-#include "sim/exec/block_order.h"
-#include "sim/exec/trace.h"
+#include "sim/execute/block_order.h"
+#include "sim/execute/trace.h"
 
 namespace warpbook::sim {
 
 TEST(BlockOrder, StartsEveryBlockOnceEvenAfterASampleIsGivenUp) {
   for (std::uint64_t seed = 0; seed < 200; ++seed) {
-    const std::uint64_t blocks = 2 + exec::scramble(seed) % 300;
-    exec::BlockOrder order(blocks, seed);
+    const std::uint64_t blocks = 2 + engine::scramble(seed) % 300;
+    engine::BlockOrder order(blocks, seed);
     std::vector<std::uint64_t> started{*order.next()};
     order.sample(seed);
     while (const auto block = order.next()) started.push_back(*block);

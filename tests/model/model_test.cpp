@@ -42,13 +42,13 @@ TEST(AccessShape, AgreesWithCountingBySets) {
 }
 
 TEST(Occupancy, IsLimitedByWarpsBlocksRegistersAndSharedMemory) {
-  EXPECT_EQ(resident_blocks(256, 32, 0), 8);
-  EXPECT_EQ(resident_blocks(1, 16, 0), 32);
-  EXPECT_EQ(resident_blocks(256, 33, 0), 6);
-  EXPECT_EQ(resident_blocks(256, 32, 48 << 10), 4);
-  EXPECT_EQ(resident_blocks(1024, 65, 0), 0);
-  EXPECT_EQ(resident_blocks(1025, 16, 0), 0);
-  EXPECT_EQ(resident_blocks(32, 16, 228 << 10), 0);
+  EXPECT_EQ(resident_blocks(h100(), 256, 32, 0), 8);
+  EXPECT_EQ(resident_blocks(h100(), 1, 16, 0), 32);
+  EXPECT_EQ(resident_blocks(h100(), 256, 33, 0), 6);
+  EXPECT_EQ(resident_blocks(h100(), 256, 32, 48 << 10), 4);
+  EXPECT_EQ(resident_blocks(h100(), 1024, 65, 0), 0);
+  EXPECT_EQ(resident_blocks(h100(), 1025, 16, 0), 0);
+  EXPECT_EQ(resident_blocks(h100(), 32, 16, 228 << 10), 0);
 }
 
 Work transfer(WorkKind kind, int device = 0) {
@@ -66,21 +66,21 @@ Work kernel(double seconds, double share) {
 }
 
 TEST(Timeline, CopiesInOneDirectionTakeTurns) {
-  const auto timeline = make_timeline();
+  const auto timeline = make_timeline(h100());
   const Span first = timeline->schedule(transfer(WorkKind::kCopyIn), 0);
   EXPECT_EQ(timeline->schedule(transfer(WorkKind::kCopyIn), 0).start, first.end);
 }
 
 TEST(Timeline, OppositeCopiesOverlapAtASmallCost) {
-  const auto timeline = make_timeline();
+  const auto timeline = make_timeline(h100());
   const Span in = timeline->schedule(transfer(WorkKind::kCopyIn), 0);
   const Span out = timeline->schedule(transfer(WorkKind::kCopyOut), 0);
   EXPECT_GT(out.end, in.end);
   EXPECT_LT(out.end, 1.5 * in.end);
 }
 
-TEST(Timeline, EachDeviceHasItsOwnBus) {
-  const auto timeline = make_timeline();
+TEST(Timeline, EachDeviceHasItsOwnPcieLink) {
+  const auto timeline = make_timeline(h100());
   const Span first = timeline->schedule(transfer(WorkKind::kCopyIn, 0), 0);
   EXPECT_EQ(timeline->schedule(transfer(WorkKind::kCopyIn, 1), 0).end, first.end);
 }
@@ -88,35 +88,35 @@ TEST(Timeline, EachDeviceHasItsOwnBus) {
 TEST(Timeline, APeerCopyThroughTheHostIsSlower) {
   Work work = transfer(WorkKind::kCopyPeer);
   work.peer = 1;
-  const double direct = make_timeline()->schedule(work, 0).end;
+  const double direct = make_timeline(h100())->schedule(work, 0).end;
   work.direct = false;
-  EXPECT_GT(make_timeline()->schedule(work, 0).end, 3 * direct);
+  EXPECT_GT(make_timeline(h100())->schedule(work, 0).end, 3 * direct);
 }
 
 TEST(Timeline, KernelsOverlapUntilTheDeviceIsFull) {
-  const auto timeline = make_timeline();
+  const auto timeline = make_timeline(h100());
   const Span first = timeline->schedule(kernel(1, 0.5), 0);
   EXPECT_EQ(timeline->schedule(kernel(1, 0.5), 0).start, first.start);
   EXPECT_EQ(timeline->schedule(kernel(1, 0.5), 0).start, first.end);
 }
 
 TEST(Timeline, WorkIssuedLaterFillsAnEarlierGap) {
-  const auto timeline = make_timeline();
+  const auto timeline = make_timeline(h100());
   const Span late = timeline->schedule(kernel(1, 1), 5);
   EXPECT_LT(timeline->schedule(kernel(2, 1), 0).end, late.start);
   EXPECT_EQ(timeline->schedule(kernel(4, 1), 0).start, late.end);
 }
 
 TEST(Timeline, ZeroCopyReadsQueueWithCopies) {
-  const auto timeline = make_timeline();
+  const auto timeline = make_timeline(h100());
   const Span copy = timeline->schedule(transfer(WorkKind::kCopyIn), 0);
   Work reader = kernel(copy.end, 1);
-  reader.kernel.bus_bytes_in = 64 << 20;
+  reader.kernel.pcie_bytes_in = 64 << 20;
   EXPECT_GT(timeline->schedule(reader, 0).end, 1.9 * copy.end);
 }
 
 TEST(Timeline, StaysInOrderAfterForgettingTheDistantPast) {
-  const auto timeline = make_timeline();
+  const auto timeline = make_timeline(h100());
   double end = 0;
   for (int k = 0; k < 20000; ++k) {
     const Span span = timeline->schedule(kernel(1e-5, 1), k % 2 == 0 ? 0 : end);

@@ -23,7 +23,7 @@ struct Operands {
 };
 
 // Writes the destinations in the `active` lanes only. A destination may also be a source.
-using Function = void (*)(std::byte* registers, const Operands& operands, LaneMask active);
+using WarpFunction = void (*)(std::byte* registers, const Operands& operands, LaneMask active);
 
 // The unit that executes an instruction on a card.
 enum class Unit { kMove, kInteger, kFloat, kDouble, kHalf, kConvert, kSpecial };
@@ -37,7 +37,7 @@ struct Slot {
 };
 
 struct Operation {
-  Function function = nullptr;
+  WarpFunction function = nullptr;
   std::uint32_t mode = 0;   // Modifiers that `function` looks at when it runs.
   std::vector<Slot> slots;  // Destinations, then sources; vectors and pairs are flattened.
   int destinations = 1;

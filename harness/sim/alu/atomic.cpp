@@ -37,7 +37,7 @@ u64 decrement(u64 old, u64 limit, u64) {
 
 template <typename T>
 u64 add_float(u64 old, u64 b, u64) {
-  return to_raw(with_card_nan(from_raw<T>(old) + from_raw<T>(b), from_raw<T>(b), from_raw<T>(old)));
+  return to_raw(with_gpu_nan(from_raw<T>(old) + from_raw<T>(b), from_raw<T>(b), from_raw<T>(old)));
 }
 
 u64 add_double_keeping_nans(u64 old, u64 b, u64) {
@@ -46,8 +46,7 @@ u64 add_double_keeping_nans(u64 old, u64 b, u64) {
 }
 
 u64 add_float_flushing(u64 old, u64 b, u64) {
-  return to_raw(
-      with_card_nan(flushed(flushed(from_raw<float>(old)) + flushed(from_raw<float>(b)))));
+  return to_raw(with_gpu_nan(flushed(flushed(from_raw<float>(old)) + flushed(from_raw<float>(b)))));
 }
 
 template <Type kType>

@@ -108,7 +108,7 @@ u32 permute_by_pattern(u8 pattern, u32 a, u32 b, u32 c) {
   return permute(a, b, kSelectors[pattern][c & 3]);
 }
 
-Operation select_count(Form& form, Function narrow, Function wide) {
+Operation select_count(Form& form, WarpFunction narrow, WarpFunction wide) {
   const Type type = form.take_type({Type::kB32, Type::kB64});
   return form.finish(by_storage(type, narrow, wide), {Type::kU32, type},
                      {Unit::kConvert, integer_cost(type).machine_instructions});
@@ -143,7 +143,7 @@ std::optional<Operation> select_bit_field(Form& form) {
   }
   if (form.is("bfe")) {
     const Type type = form.take_type(kWordTypes | kLongTypes);
-    const Function function =
+    const WarpFunction function =
         is_signed(type)
             ? by_storage(type, vectorised<extract<u32, true>>, vectorised<extract<u64, true>>)
             : by_storage(type, vectorised<extract<u32, false>>, vectorised<extract<u64, false>>);

@@ -40,7 +40,7 @@ std::pair<T, bool> start_multiplying(Chain chain, T a, T b, T c) {
 }
 
 template <typename T>
-Function chain_function(Chain chain) {
+WarpFunction chain_function(Chain chain) {
   if (chain.step >= Chain::kMultiplyLow) {
     return chain.reads_carry ? lane_by_lane<multiply_in_chain<T>>
                              : lane_by_lane<start_multiplying<T>>;

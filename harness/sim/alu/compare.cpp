@@ -35,7 +35,7 @@ void compare_lanes(std::byte* registers, const Operands& operands, LaneMask acti
 }
 
 template <typename T>
-Function plain_function(u8 outcomes) {
+WarpFunction plain_function(u8 outcomes) {
   if (outcomes == kLess) return compare_lanes<T, std::less<>>;
   if constexpr (std::is_floating_point_v<T>) {
     using Differ = decltype([](T a, T b) { return (a < b) | (a > b); });
@@ -61,9 +61,9 @@ Operation select_plain(const Form& form, Type type, u8 outcomes) {
   const bool swaps = (outcomes & (kLess | kGreater)) == kGreater;
   if (swaps) outcomes ^= kLess | kGreater;
   const auto for_integers = [outcomes]<typename T>(T) { return plain_function<T>(outcomes); };
-  const Function function = type == Type::kF32   ? plain_function<float>(outcomes)
-                            : type == Type::kF64 ? plain_function<double>(outcomes)
-                                                 : by_integer_type(type, for_integers);
+  const WarpFunction function = type == Type::kF32   ? plain_function<float>(outcomes)
+                                : type == Type::kF64 ? plain_function<double>(outcomes)
+                                                     : by_integer_type(type, for_integers);
   Operation operation = form.finish(function, {Type::kPred, type, type}, comparison_cost(type),
                                     inverts ? kAllLanes : 0);
   if (swaps) std::swap(operation.slots[1], operation.slots[2]);
@@ -124,12 +124,12 @@ auto without_c(Comparison form, T a, T b) {
 }
 
 template <auto kTest, typename T>
-Function test_function(Comparison form) {
+WarpFunction test_function(Comparison form) {
   return form.join == Comparison::kNone ? lane_by_lane<without_c<kTest, T>> : lane_by_lane<kTest>;
 }
 
 template <typename T>
-Function general_function(Comparison form, bool two_results) {
+WarpFunction general_function(Comparison form, bool two_results) {
   if (form.result != Type::kPred) return test_function<test_into_value<T>, T>(form);
   return two_results ? test_function<test_twice<T>, T>(form) : test_function<test_once<T>, T>(form);
 }

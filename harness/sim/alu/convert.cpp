@@ -135,7 +135,7 @@ Conversion take_conversion(Form& form) {
           .finite = form.take("satfinite")};
 }
 
-Function general_function(Conversion form) {
+WarpFunction general_function(Conversion form) {
   if (is_pair(form.from)) return lane_by_lane<convert_pair>;
   if (width_of(form.to) == 64) {
     return by_storage(form.from, lane_by_lane<convert<u64, u32>>, lane_by_lane<convert<u64, u64>>);
@@ -155,7 +155,7 @@ std::optional<Operation> select_conversion(Form& form) {
     return form.finish(lane_by_lane<convert_two>, {to, from, from}, {Unit::kConvert}, mode);
   }
   if (is_pair(to) != is_pair(from)) form.refuse();
-  const Function common = common_conversion(conversion);
+  const WarpFunction common = common_conversion(conversion);
   const Unit unit = is_float(to) || is_float(from) ? Unit::kConvert : Unit::kInteger;
   return form.finish(common != nullptr ? common : general_function(conversion), {to, from}, {unit},
                      mode);

@@ -18,6 +18,6 @@ struct Conversion {
 };
 
 // A vectorised loop for the conversions that ordinary code makes; null for the others.
-Function common_conversion(Conversion conversion);
+WarpFunction common_conversion(Conversion conversion);
 
 }  // namespace warpbook::sim::alu

@@ -20,7 +20,7 @@ T round_whole(T a) {
 
 template <Rounding kRounding, typename T>
 T whole_float(T a) {
-  return with_card_nan(round_whole<kRounding>(a), a);
+  return with_gpu_nan(round_whole<kRounding>(a), a);
 }
 
 template <Rounding kRounding, typename To, typename From>
@@ -39,7 +39,7 @@ u32 brain_to_float(u32 bits) { return bits << 16; }
 float saturate_float(float a) { return saturated(a); }
 
 template <typename To>
-Function from_integer(Type from) {
+WarpFunction from_integer(Type from) {
   switch (from) {
     case Type::kU8:
       return vectorised<cast<To, u8>>;
@@ -47,11 +47,11 @@ Function from_integer(Type from) {
       return vectorised<cast<To, s8>>;
     default:
       return by_integer_type(
-          from, []<typename From>(From) -> Function { return vectorised<cast<To, From>>; });
+          from, []<typename From>(From) -> WarpFunction { return vectorised<cast<To, From>>; });
   }
 }
 
-Function between_integers(Type to, Type from) {
+WarpFunction between_integers(Type to, Type from) {
   if (width_of(to) == 64) return from_integer<u64>(from);
   if (width_of(to) == 32 || (width_of(from) < width_of(to) && !is_signed(from))) {
     return from_integer<u32>(from);
@@ -62,7 +62,7 @@ Function between_integers(Type to, Type from) {
 }
 
 template <Rounding kRounding, typename From>
-Function to_whole(Conversion form) {
+WarpFunction to_whole(Conversion form) {
   if (form.to == form.from) return vectorised<whole_float<kRounding, From>>;
   if (form.to == Type::kS32) return vectorised<whole_integer<kRounding, s32, From>>;
   if constexpr (kRounding == Rounding::kTowardZero) {
@@ -72,7 +72,7 @@ Function to_whole(Conversion form) {
 }
 
 template <typename From>
-Function to_whole(Conversion form) {
+WarpFunction to_whole(Conversion form) {
   switch (form.rounding) {
     case Rounding::kTowardZero:
       return to_whole<Rounding::kTowardZero, From>(form);
@@ -87,7 +87,7 @@ Function to_whole(Conversion form) {
 
 }  // namespace
 
-Function common_conversion(Conversion form) {
+WarpFunction common_conversion(Conversion form) {
   const auto is = [form](Type to, Type from) { return form.to == to && form.from == from; };
   if (form.flush || form.relu || form.finite) return nullptr;
   if (form.saturate) {

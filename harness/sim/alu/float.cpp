@@ -13,29 +13,29 @@ namespace warpbook::sim::alu {
 namespace {
 
 // clang-format off
-template <typename T> T add(T a, T b) { return with_card_nan(a + b, a, b); }
-template <typename T> T subtract(T a, T b) { return with_card_nan(a - b, a, b); }
-template <typename T> T multiply(T a, T b) { return with_card_nan(a * b, a, b); }
-template <typename T> T fuse(T a, T b, T c) { return with_card_nan(std::fma(a, b, c), a, c, b); }
-template <typename T> T divide(T a, T b) { return with_card_nan(a / b, b, a); }
-template <typename T> T reciprocal(T a) { return with_card_nan(1 / a, a); }
-template <typename T> T square_root(T a) { return with_card_nan(std::sqrt(a), a); }
-template <typename T> T negate(T a) { return with_card_nan(-a, a); }
-template <typename T> T absolute(T a) { return with_card_nan(std::fabs(a), a); }
-template <typename T> T minimum(T a, T b) { return with_card_nan(lesser(a, b), a, b); }
-template <typename T> T maximum(T a, T b) { return with_card_nan(greater(a, b), a, b); }
+template <typename T> T add(T a, T b) { return with_gpu_nan(a + b, a, b); }
+template <typename T> T subtract(T a, T b) { return with_gpu_nan(a - b, a, b); }
+template <typename T> T multiply(T a, T b) { return with_gpu_nan(a * b, a, b); }
+template <typename T> T fuse(T a, T b, T c) { return with_gpu_nan(std::fma(a, b, c), a, c, b); }
+template <typename T> T divide(T a, T b) { return with_gpu_nan(a / b, b, a); }
+template <typename T> T reciprocal(T a) { return with_gpu_nan(1 / a, a); }
+template <typename T> T square_root(T a) { return with_gpu_nan(std::sqrt(a), a); }
+template <typename T> T negate(T a) { return with_gpu_nan(-a, a); }
+template <typename T> T absolute(T a) { return with_gpu_nan(std::fabs(a), a); }
+template <typename T> T minimum(T a, T b) { return with_gpu_nan(lesser(a, b), a, b); }
+template <typename T> T maximum(T a, T b) { return with_gpu_nan(greater(a, b), a, b); }
 template <typename T> T copy_sign(T a, T b) { return std::copysign(b, a); }
 // clang-format on
 
 template <typename T>
 T reciprocal_root(T a) {
-  return with_card_nan(static_cast<T>(1 / std::sqrt(double{a})), a);
+  return with_gpu_nan(static_cast<T>(1 / std::sqrt(double{a})), a);
 }
 
-float sine(float a) { return with_card_nan(std::sin(a)); }
-float cosine(float a) { return with_card_nan(std::cos(a)); }
-float binary_logarithm(float a) { return with_card_nan(std::log2(a)); }
-float hyperbolic_tangent(float a) { return with_card_nan(std::tanh(a)); }
+float sine(float a) { return with_gpu_nan(std::sin(a)); }
+float cosine(float a) { return with_gpu_nan(std::cos(a)); }
+float binary_logarithm(float a) { return with_gpu_nan(std::log2(a)); }
+float hyperbolic_tangent(float a) { return with_gpu_nan(std::tanh(a)); }
 
 // A Taylor series, because a call to exp2 would not vectorise and every expf comes through here.
 float binary_power(float a) {
@@ -52,7 +52,7 @@ float binary_power(float a) {
   const auto power_of_two = [](s32 exponent) { return from_raw<float>((exponent + 127) << 23); };
   const auto exponent = static_cast<s32>(whole);
   const float result = sum * power_of_two(exponent / 2) * power_of_two(exponent - exponent / 2);
-  return with_card_nan(std::isnan(a) ? a : result);
+  return with_gpu_nan(std::isnan(a) ? a : result);
 }
 
 // The card multiplies by a reciprocal, which it flushes to zero for a huge divisor.
@@ -82,7 +82,7 @@ float rare_extreme(Extreme form, float a, float b) {
   const bool negative = std::signbit(a) != std::signbit(b);
   if (form.xors_signs) a = std::fabs(a), b = std::fabs(b);
   const float result = form.is_minimum ? lesser(a, b) : greater(a, b);
-  return with_card_nan(form.xors_signs && negative ? -result : result);
+  return with_gpu_nan(form.xors_signs && negative ? -result : result);
 }
 
 // Modifiers that wrap around the plain instruction.
@@ -104,10 +104,12 @@ void set_host_rounding(Rounding rounding) {
 #endif
 }
 
-void run_rounded(Function plain, std::byte* registers, const Operands& operands, LaneMask active) {
+void run_rounded(WarpFunction plain, std::byte* registers, const Operands& operands,
+                 LaneMask active) {
   const Rounding rounding = unpack_mode<Modifiers>(operands.mode).rounding;
   if (rounding == Rounding::kNearestEven) return plain(registers, operands, active);
-  const volatile Function opaque = plain;  // So that no arithmetic moves across the mode changes.
+  const volatile WarpFunction opaque =
+      plain;  // So that no arithmetic moves across the mode changes.
   set_host_rounding(rounding);
   opaque(registers, operands, active);
   set_host_rounding(Rounding::kNearestEven);
@@ -115,7 +117,7 @@ void run_rounded(Function plain, std::byte* registers, const Operands& operands,
 
 using Scratch = u32[4][kWarpSize];  // The result, then the operands.
 
-void run_in_scratch(Function plain, Scratch& scratch, u32 mode) {
+void run_in_scratch(WarpFunction plain, Scratch& scratch, u32 mode) {
   constexpr u32 kRow = sizeof scratch[0];
   run_rounded(plain, reinterpret_cast<std::byte*>(scratch), {{0, kRow, 2 * kRow, 3 * kRow}, mode},
               kAllLanes);
@@ -123,7 +125,7 @@ void run_in_scratch(Function plain, Scratch& scratch, u32 mode) {
 
 // The card flushes what is too small when rounded to full precision, even if rounding it as a
 // subnormal would lift it to the smallest normal number. At twice the size, the difference shows.
-void flush_lifted_results(Function plain, Scratch& scratch, u32 mode) {
+void flush_lifted_results(WarpFunction plain, Scratch& scratch, u32 mode) {
   constexpr float kSmallest = std::numeric_limits<float>::min();
   const auto is_smallest = [](u32 bits) { return bits << 1 == to_raw(kSmallest) << 1; };
   if (std::count_if(scratch[0], scratch[0] + kWarpSize, is_smallest) == 0) return;
@@ -138,8 +140,8 @@ void flush_lifted_results(Function plain, Scratch& scratch, u32 mode) {
   }
 }
 
-[[gnu::noinline]] void run_modified(Function plain, std::byte* registers, const Operands& operands,
-                                    LaneMask active) {
+[[gnu::noinline]] void run_modified(WarpFunction plain, std::byte* registers,
+                                    const Operands& operands, LaneMask active) {
   const auto modifiers = unpack_mode<Modifiers>(operands.mode);
   if (!modifiers.flush && !modifiers.saturate) {
     return run_rounded(plain, registers, operands, active);
@@ -162,20 +164,20 @@ void flush_lifted_results(Function plain, Scratch& scratch, u32 mode) {
   store_lanes(lanes_at<u32>(registers + operands.at[0]), scratch[0], active);
 }
 
-template <Function kPlain>
+template <WarpFunction kPlain>
 void modified(std::byte* registers, const Operands& operands, LaneMask active) {
   run_modified(kPlain, registers, operands, active);
 }
 
 struct Variant {
-  Function plain = nullptr;
-  Function with_modifiers = nullptr;
+  WarpFunction plain = nullptr;
+  WarpFunction with_modifiers = nullptr;
   Cost cost;
 };
 
 template <auto kLaneFunction>
 constexpr Variant variant(Unit unit, int machine_instructions = 1) {
-  constexpr Function kPlain = vectorised<kLaneFunction>;
+  constexpr WarpFunction kPlain = vectorised<kLaneFunction>;
   return {kPlain, modified<kPlain>, {unit, machine_instructions}};
 }
 

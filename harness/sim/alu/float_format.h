@@ -36,7 +36,7 @@ inline float half_to_float(u16 half) {
   const u32 sign = (half & 0x8000U) << 16;
   const u32 normal = (magnitude << 13) + (magnitude < 0x7c00 ? 0x38000000 : 0x70000000);
   const u32 subnormal = to_raw(static_cast<float>(static_cast<s32>(magnitude)) * 0x1p-24F);
-  return with_card_nan(from_raw<float>(sign | (magnitude < 0x400 ? subnormal : normal)));
+  return with_gpu_nan(from_raw<float>(sign | (magnitude < 0x400 ? subnormal : normal)));
 }
 
 inline u32 float_to_half(u32 bits) {

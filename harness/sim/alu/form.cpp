@@ -73,7 +73,7 @@ u8 Form::take_one(std::initializer_list<std::string_view> choices) {
   return *index;
 }
 
-Operation Form::finish(Function function, const std::vector<Type>& types, Cost cost,
+Operation Form::finish(WarpFunction function, const std::vector<Type>& types, Cost cost,
                        u32 mode) const {
   using Kind = ptx::Operand::Kind;
   if (!modifiers_.empty() || !types_.empty()) refuse();
@@ -96,7 +96,7 @@ Operation Form::finish(Function function, const std::vector<Type>& types, Cost c
   return operation;
 }
 
-Operation Form::finish(Function function, Type type, int sources, Cost cost, u32 mode) const {
+Operation Form::finish(WarpFunction function, Type type, int sources, Cost cost, u32 mode) const {
   return finish(function, std::vector<Type>(sources + 1, type), cost, mode);
 }
 

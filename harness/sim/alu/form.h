@@ -70,10 +70,11 @@ class Form {
   u8 take_one(std::initializer_list<std::string_view> choices);
 
   // `types` has one entry for each operand, with vectors and pairs flattened.
-  Operation finish(Function function, const std::vector<Type>& types, Cost cost = {},
+  Operation finish(WarpFunction function, const std::vector<Type>& types, Cost cost = {},
                    u32 mode = 0) const;
   // Likewise, for a destination and `sources` sources of one type.
-  Operation finish(Function function, Type type, int sources, Cost cost = {}, u32 mode = 0) const;
+  Operation finish(WarpFunction function, Type type, int sources, Cost cost = {},
+                   u32 mode = 0) const;
 
   [[noreturn]] void refuse() const;
 
@@ -85,7 +86,7 @@ class Form {
 
 // Calls `choose` with a value of the C++ type that matches a 16-, 32- or 64-bit integer type.
 template <typename Choose>
-Function by_integer_type(Type type, Choose choose) {
+WarpFunction by_integer_type(Type type, Choose choose) {
   const u32 width = width_of(type);
   if (is_signed(type)) {
     return width == 16 ? choose(s16{}) : width == 32 ? choose(s32{}) : choose(s64{});
@@ -93,7 +94,7 @@ Function by_integer_type(Type type, Choose choose) {
   return width == 16 ? choose(u16{}) : width == 32 ? choose(u32{}) : choose(u64{});
 }
 
-inline Function by_storage(Type type, Function narrow, Function wide) {
+inline WarpFunction by_storage(Type type, WarpFunction narrow, WarpFunction wide) {
   return width_of(type) == 64 ? wide : narrow;
 }
 

@@ -112,7 +112,7 @@ u32 ternary(Half form, u32 a, u32 b, u32 c) {
 u32 binary(Half form, u32 a, u32 b) { return ternary(form, a, b, 0); }
 u32 unary(Half form, u32 a) { return ternary(form, a, 0, 0); }
 
-Function function_for(Half form, int sources) {
+WarpFunction function_for(Half form, int sources) {
   const bool is_brain = form.type == Type::kBf16 || form.type == Type::kBf16x2;
   if (!is_brain && !form.flush && !form.saturate && !form.relu) {
     if (form.action == kAdd) return vectorised<add_halves>;

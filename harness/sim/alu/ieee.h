@@ -17,13 +17,13 @@ inline constexpr u64 kDoubleQuietBit = u64{1} << 51;
 
 // Single precision has one NaN, whatever the operands were.
 template <typename... Operands>
-float with_card_nan(float result, Operands...) {
+float with_gpu_nan(float result, Operands...) {
   return std::isnan(result) ? from_raw<float>(kFloatNan) : result;
 }
 
 // Double precision passes on the payload of a NaN operand: that of the last one listed.
 template <typename... Operands>
-double with_card_nan(double result, Operands... operands) {
+double with_gpu_nan(double result, Operands... operands) {
   u64 nan = kDoubleNan;
   ((nan = std::isnan(operands) ? to_raw(operands) : nan), ...);
   return std::isnan(result) ? from_raw<double>(nan | kDoubleQuietBit) : result;

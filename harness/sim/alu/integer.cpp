@@ -111,7 +111,7 @@ Operation select_sum(Form& form) {
                        {Unit::kInteger, 4}, subtracts);
   }
   const Type type = form.take_type(kIntegerTypes);
-  const Function function =
+  const WarpFunction function =
       subtracts ? by_storage(type, vectorised<subtract<u32>>, vectorised<subtract<u64>>)
                 : by_storage(type, vectorised<add<u32>>, vectorised<add<u64>>);
   return form.finish(function, type, 2, integer_cost(type));
@@ -120,7 +120,7 @@ Operation select_sum(Form& form) {
 Operation select_wide_product(Form& form, bool adds) {
   const Type type = form.take_type(kWordTypes | TypeSet{Type::kU16, Type::kS16});
   const auto wide = static_cast<Type>(static_cast<int>(type) + 1);
-  const Function function = by_integer_type(type, [adds]<typename T>(T) -> Function {
+  const WarpFunction function = by_integer_type(type, [adds]<typename T>(T) -> WarpFunction {
     if constexpr (sizeof(T) == 8) {
       return nullptr;
     } else {
@@ -140,7 +140,7 @@ Operation select_product(Form& form) {
   const Type type = form.take_type(saturate       ? TypeSet{Type::kS32}
                                    : uses_24_bits ? kWordTypes
                                                   : kIntegerTypes);
-  Function function = nullptr;
+  WarpFunction function = nullptr;
   if (adds && (high || uses_24_bits)) {
     function = by_storage(type, lane_by_lane<rare_multiply_add<u32>>,
                           lane_by_lane<rare_multiply_add<u64>>);
@@ -150,7 +150,7 @@ Operation select_product(Form& form) {
     function = lane_by_lane<multiply_24>;
   } else if (high) {
     function = by_integer_type(
-        type, []<typename T>(T) -> Function { return vectorised<multiply_high<T>>; });
+        type, []<typename T>(T) -> WarpFunction { return vectorised<multiply_high<T>>; });
   } else {
     function = by_storage(type, vectorised<multiply<u32>>, vectorised<multiply<u64>>);
   }
@@ -161,7 +161,7 @@ Operation select_product(Form& form) {
 
 Operation select_division(Form& form) {
   const Type type = form.take_type(kIntegerTypes);
-  const Function function = by_integer_type(type, [&form]<typename T>(T) -> Function {
+  const WarpFunction function = by_integer_type(type, [&form]<typename T>(T) -> WarpFunction {
     return form.is("div") ? vectorised<divide<T>> : vectorised<remainder<T>>;
   });
   return form.finish(function, type, 2, {Unit::kInteger, width_of(type) == 64 ? 70 : 20});
@@ -169,7 +169,7 @@ Operation select_division(Form& form) {
 
 Operation select_extreme(Form& form) {
   const Type type = form.take_type(kIntegerTypes);
-  const Function function = by_integer_type(type, [&form]<typename T>(T) -> Function {
+  const WarpFunction function = by_integer_type(type, [&form]<typename T>(T) -> WarpFunction {
     return form.is("min") ? vectorised<minimum<T>> : vectorised<maximum<T>>;
   });
   return form.finish(function, type, 2, {Unit::kInteger, width_of(type) == 64 ? 4 : 1});
@@ -202,7 +202,7 @@ std::optional<Operation> select_integer(Form& form) {
   }
   if (form.is("abs")) {
     const Type type = form.take_type(kSignedTypes);
-    const Function narrow =
+    const WarpFunction narrow =
         type == Type::kS16 ? vectorised<absolute<s16>> : vectorised<absolute<s32>>;
     return form.finish(by_storage(type, narrow, vectorised<absolute<s64>>), type, 1,
                        integer_cost(type));

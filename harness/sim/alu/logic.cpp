@@ -70,7 +70,7 @@ u32 funnel_shift(u32 low, u32 high, u32 amount) {
 template <typename Combine>
 Operation select_combination(Form& form) {
   const Type type = form.take_type(kBitTypes | TypeSet{Type::kPred});
-  const Function function =
+  const WarpFunction function =
       type == Type::kPred
           ? combine_predicates<Combine>
           : by_storage(type, vectorised<combine<Combine, u32>>, vectorised<combine<Combine, u64>>);
@@ -85,7 +85,7 @@ std::optional<Operation> select_logic(Form& form) {
   if (form.is("xor")) return select_combination<std::bit_xor<>>(form);
   if (form.is("not")) {
     const Type type = form.take_type(kBitTypes | TypeSet{Type::kPred});
-    const Function function =
+    const WarpFunction function =
         type == Type::kPred ? invert_predicate
                             : by_storage(type, vectorised<invert<u32>>, vectorised<invert<u64>>);
     return form.finish(function, type, 1, integer_cost(type));
@@ -103,14 +103,15 @@ std::optional<Operation> select_logic(Form& form) {
   }
   if (form.is("shr")) {
     const Type type = form.take_type(kBitTypes | kIntegerTypes);
-    const auto choose = []<typename T>(T) -> Function { return vectorised<shift_right<T>>; };
+    const auto choose = []<typename T>(T) -> WarpFunction { return vectorised<shift_right<T>>; };
     return form.finish(by_integer_type(type, choose), {type, type, Type::kU32}, integer_cost(type));
   }
   if (form.is("shf")) {
-    constexpr Function kShifts[2][2] = {
+    constexpr WarpFunction kShifts[2][2] = {
         {vectorised<funnel_shift<false, false>>, vectorised<funnel_shift<false, true>>},
         {vectorised<funnel_shift<true, false>>, vectorised<funnel_shift<true, true>>}};
-    const Function function = kShifts[form.take_one({"r", "l"})][form.take_one({"wrap", "clamp"})];
+    const WarpFunction function =
+        kShifts[form.take_one({"r", "l"})][form.take_one({"wrap", "clamp"})];
     return form.finish(function, form.take_type({Type::kB32}), 3);
   }
   return std::nullopt;

@@ -73,11 +73,12 @@ Operation select_pack(const Form& form, Type whole, std::size_t parts) {
   const Type part = part_type(form, whole, parts);
   std::vector<Type> types(parts + 1, part);
   types.front() = whole;
-  const Function function = parts == 4 ? by_storage(whole, vectorised<pack<u32, u8, u8, u8, u8>>,
-                                                    vectorised<pack<u64, u16, u16, u16, u16>>)
-                            : part == Type::kB8 ? vectorised<pack<u32, u8, u8>>
-                                                : by_storage(whole, vectorised<pack<u32, u16, u16>>,
-                                                             vectorised<pack<u64, u32, u32>>);
+  const WarpFunction function =
+      parts == 4 ? by_storage(whole, vectorised<pack<u32, u8, u8, u8, u8>>,
+                              vectorised<pack<u64, u16, u16, u16, u16>>)
+      : part == Type::kB8
+          ? vectorised<pack<u32, u8, u8>>
+          : by_storage(whole, vectorised<pack<u32, u16, u16>>, vectorised<pack<u64, u32, u32>>);
   return form.finish(function, types, {Unit::kMove});
 }
 
@@ -97,9 +98,9 @@ Operation select_mov(Form& form) {
   if (operands.size() != 2) form.refuse();
   if (operands[0].items.size() > 1) return select_unpack(form, type, operands[0].items.size());
   if (operands[1].items.size() > 1) return select_pack(form, type, operands[1].items.size());
-  const Function function = type == Type::kPred
-                                ? copy_predicate
-                                : by_storage(type, vectorised<copy<u32>>, vectorised<copy<u64>>);
+  const WarpFunction function =
+      type == Type::kPred ? copy_predicate
+                          : by_storage(type, vectorised<copy<u32>>, vectorised<copy<u64>>);
   return form.finish(function, type, 1, {Unit::kMove});
 }
 

@@ -1,7 +1,7 @@
 // What each memory instruction is for, as far as races are concerned.
 #pragma once
 
-#include "sim/exec/observer.h"
+#include "sim/core/observer.h"
 
 namespace warpbook::sim::races {
 

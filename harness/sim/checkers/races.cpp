@@ -112,8 +112,8 @@ class RaceChecker final : public Observer {
     return std::ranges::find(members, 0U) != members.end();
   }
 
-  Shadow& shadow_of(const Allocation& allocation) {
-    Shadow*& recent = recent_[allocation.id % recent_.size()];
+  ShadowMemory& shadow_of(const Allocation& allocation) {
+    ShadowMemory*& recent = recent_[allocation.id % recent_.size()];
     if (recent == nullptr || recent->allocation != &allocation) {
       recent = &global_.try_emplace(&allocation, allocation.size, &allocation).first->second;
     }
@@ -247,7 +247,7 @@ class RaceChecker final : public Observer {
       if (releasing != 0) write(sites_.variant_of(site), releasing);
     }
     if (releasing == 0) return;
-    each_channel(releasing, &ThreadOrder::release);
+    each_sync_object(releasing, &ThreadOrder::release);
     // The lanes of one atomic go in turn, so the later ones see what the earlier ones released.
     if (about.acquires) acquire(about, active);
   }
@@ -264,8 +264,8 @@ class RaceChecker final : public Observer {
         locking |= LaneMask{value == 1} << lane;
       }
     }
-    each_channel(locking, &ThreadOrder::take_lock);
-    each_channel(lanes & ~locking, &ThreadOrder::acquire);
+    each_sync_object(locking, &ThreadOrder::take_lock);
+    each_sync_object(lanes & ~locking, &ThreadOrder::acquire);
   }
 
   // A fence and a plain store give back a lock that was taken with an atomic.
@@ -282,7 +282,7 @@ class RaceChecker final : public Observer {
     return lanes;
   }
 
-  void each_channel(LaneMask lanes, void (ThreadOrder::*act)(int, int, Channel)) {
+  void each_sync_object(LaneMask lanes, void (ThreadOrder::*act)(int, int, SyncObject)) {
     const std::uint64_t memory =
         shadow_->allocation != nullptr ? shadow_->allocation->id : ~step_->block;
     const int words = std::max(1, access_->bytes_per_lane / kWordBytes);
@@ -290,7 +290,8 @@ class RaceChecker final : public Observer {
       const int lane = std::countr_zero(lanes);
       const std::uint64_t word = (*access_->offset)[lane] / kWordBytes;
       for (int part = 0; part < words; ++part) {
-        (order_.*act)(step_->slot, step_->warp * kWarpSize + lane, channel_of(memory, word + part));
+        (order_.*act)(step_->slot, step_->warp * kWarpSize + lane,
+                      sync_object_at(memory, word + part));
       }
     }
   }
@@ -413,14 +414,14 @@ class RaceChecker final : public Observer {
   ThreadOrder order_;
   RaceLog log_;
   StampPool pool_;
-  std::vector<Shadow> shared_;  // By slot.
-  std::unordered_map<const Allocation*, Shadow> global_;
-  std::array<Shadow*, 16> recent_{};
+  std::vector<ShadowMemory> shared_;  // By slot.
+  std::unordered_map<const Allocation*, ShadowMemory> global_;
+  std::array<ShadowMemory*, 16> recent_{};
 
   // The access in hand.
   const WarpStep* step_ = nullptr;
   const WarpAccess* access_ = nullptr;
-  Shadow* shadow_ = nullptr;
+  ShadowMemory* shadow_ = nullptr;
   Time barrier_time_ = 0;
   Time oldest_ = 0;  // Older stamps come before everything that can still happen to this memory.
 };

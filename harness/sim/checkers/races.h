@@ -4,7 +4,7 @@
 #include <memory>
 
 #include "sim/core/finding.h"
-#include "sim/exec/observer.h"
+#include "sim/core/observer.h"
 
 namespace warpbook::sim {
 

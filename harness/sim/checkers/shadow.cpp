@@ -52,12 +52,12 @@ Lanes<std::uint64_t> WaitingReads::offsets(const Read& read, int width) const {
   return offset;
 }
 
-Shadow::Shadow(std::uint64_t bytes, const Allocation* allocation)
+ShadowMemory::ShadowMemory(std::uint64_t bytes, const Allocation* allocation)
     : allocation(allocation),
       waiting_limit(waiting_limit_for(bytes, allocation == nullptr)),
       lines_(bytes / (kLineWords * kWordBytes) + 1) {}
 
-void Shadow::grow(std::uint64_t line) {
+void ShadowMemory::grow(std::uint64_t line) {
   const std::uint64_t leaf = line / kLeafLines;
   lines_ = std::max(lines_, line + 1);
   if (leaf >= leaves_.size()) leaves_.resize(leaf + 1);

@@ -2,7 +2,7 @@
 #pragma once
 
 #include "sim/checkers/stamp.h"
-#include "sim/exec/observer.h"
+#include "sim/core/observer.h"
 
 namespace warpbook::sim::races {
 
@@ -56,9 +56,9 @@ class WaitingReads {
   std::vector<Lanes<std::uint32_t>> scattered_;
 };
 
-class Shadow {
+class ShadowMemory {
  public:
-  Shadow(std::uint64_t bytes, const Allocation* allocation);
+  ShadowMemory(std::uint64_t bytes, const Allocation* allocation);
 
   Line& line(std::uint64_t word) {
     const std::uint64_t index = word / kLineWords;

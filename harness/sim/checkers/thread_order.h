@@ -3,8 +3,8 @@
 
 #include <memory>
 
-#include "sim/checkers/handoffs.h"
-#include "sim/exec/observer.h"
+#include "sim/checkers/release_acquire.h"
+#include "sim/core/observer.h"
 
 namespace warpbook::sim::races {
 
@@ -24,11 +24,11 @@ class ThreadOrder {
 
   // The lanes whose next atomic or volatile store would release something.
   LaneMask fenced_lanes(int slot, int warp) const;
-  bool has_releases() const { return !handoffs_.empty(); }
-  void release(int slot, int thread, Channel channel);
-  void acquire(int slot, int thread, Channel channel);
+  bool has_releases() const { return !release_acquire_.empty(); }
+  void release(int slot, int thread, SyncObject object);
+  void acquire(int slot, int thread, SyncObject object);
   // Like acquire, but other blocks' writes reach this thread's cache only at its next fence.
-  void take_lock(int slot, int thread, Channel channel);
+  void take_lock(int slot, int thread, SyncObject object);
 
   // When the block last passed a barrier, or else began.
   Time last_barrier(int slot) const { return blocks_[slot].last_barrier; }
@@ -45,12 +45,12 @@ class ThreadOrder {
   // The time before which a thread's fences cover its own accesses, its warp's and its block's.
   struct Thread {
     ByReach own{}, warp{}, block{};
-    Knowledge known;
+    HappensBefore acquired;
   };
   // A fence also serves the threads that then synchronise with the one that made it.
   struct Group {
     ByReach latest_fence{}, shared_fence{};
-    Knowledge known;
+    HappensBefore acquired;
   };
   struct Warp : Group {
     Time last_full_sync = 0;
@@ -58,26 +58,26 @@ class ThreadOrder {
     Time last_full_shuffle = 0;
     Lanes<Time> last_partial_shuffle{};
     LaneMask fenced = 0;
-    LaneMask informed = 0;                              // Lanes that know more than the warp does.
+    LaneMask lanes_ahead = 0;                           // Lanes that know more than the warp does.
     std::unique_ptr<Lanes<Lanes<Time>>> partial_syncs;  // [a][b]: when a last heard from b.
     std::unique_ptr<Lanes<Thread>> threads;
   };
   struct Block : Group {
     std::uint32_t index = 0;
     Time last_barrier = 0;
-    bool uses_handoffs = false;
+    bool uses_release_acquire = false;
     std::vector<Warp> warps;
   };
 
   Time tick() { return exhausted() ? now_ : ++now_; }
   static Lanes<Thread>& threads_of(Block& block, int warp);
-  void learn(int slot, int thread, Channel channel, bool fenced);
-  static void pool_knowledge(Warp& warp, LaneMask lanes);
+  void acquire_from(int slot, int thread, SyncObject object, bool fenced);
+  static void share_acquired(Warp& warp, LaneMask lanes);
 
   Time now_ = 0;
   int warps_per_block_ = 0;
   std::vector<Block> blocks_;  // By slot.
-  Handoffs handoffs_;
+  ReleaseAcquire release_acquire_;
 };
 
 }  // namespace warpbook::sim::races

@@ -10,8 +10,8 @@ constexpr double kMicro = 1e-6;
 // Sizes come from the data sheet. Rates and delays are fitted to benchmarks/calibration.
 constexpr GpuSpec kH100 = {
     .name = "H100",
-    .major = 9,
-    .minor = 0,
+    .major = WARPBOOK_SIM_ARCH / 10,  // From the build, which must tell nvcc too.
+    .minor = WARPBOOK_SIM_ARCH % 10,
     .clock_khz = 1'980'000,
     .memory_clock_khz = 2'619'000,
     .memory_bus_bits = 5120,

@@ -7,7 +7,7 @@ namespace {
 
 constexpr int kWordBytes = 4;
 
-std::uint8_t sector_bit(std::uint64_t offset) { return 1U << (offset / h100::kSectorBytes % 4); }
+std::uint8_t sector_bit(std::uint64_t offset) { return 1U << (offset / kSectorBytes % 4); }
 
 // The most distinct words that `lanes` want from one bank. A wide access is aligned, so its first
 // word stands for the rest.
@@ -20,21 +20,21 @@ int bank_depth(LaneMask lanes, const Lanes<std::uint64_t>& offset) {
   } else {
     for_each_lane(lanes, [&](int lane) { reach |= offset[lane] - first; });
   }
-  if (reach < std::uint64_t{h100::kBanks} * kWordBytes) return 1;
+  if (reach < std::uint64_t{kBanks} * kWordBytes) return 1;
 
-  std::array<std::uint64_t, h100::kBanks> word_in_bank;
+  std::array<std::uint64_t, kBanks> word_in_bank;
   bool conflict = false;
   for_each_lane(lanes, [&](int lane) {
-    word_in_bank[offset[lane] / kWordBytes % h100::kBanks] = offset[lane] / kWordBytes;
+    word_in_bank[offset[lane] / kWordBytes % kBanks] = offset[lane] / kWordBytes;
   });
   for_each_lane(lanes, [&](int lane) {
-    conflict |= word_in_bank[offset[lane] / kWordBytes % h100::kBanks] != offset[lane] / kWordBytes;
+    conflict |= word_in_bank[offset[lane] / kWordBytes % kBanks] != offset[lane] / kWordBytes;
   });
   if (!conflict) return 1;
   DistinctKeys words;
   for_each_lane(lanes, [&](int lane) { words.add(offset[lane] / kWordBytes); });
-  std::array<std::uint8_t, h100::kBanks> depth{};
-  for (int k = 0; k < words.size(); ++k) ++depth[words[k] % h100::kBanks];
+  std::array<std::uint8_t, kBanks> depth{};
+  for (int k = 0; k < words.size(); ++k) ++depth[words[k] % kBanks];
   return *std::ranges::max_element(depth);
 }
 
@@ -67,7 +67,7 @@ void find_scattered_lines(LaneMask active, const WarpAccess& access, TouchedLine
   int count = 0;
   for (; active != 0; active &= active - 1) {
     const std::uint64_t at = offset[std::countr_zero(active)];
-    const std::uint64_t line = at / h100::kLineBytes;
+    const std::uint64_t line = at / kLineBytes;
     if (count == 0 || line > touched.line[count - 1]) {
       touched.line[count] = line;
       touched.sectors[count++] = sector_bit(at);
@@ -83,7 +83,7 @@ void find_scattered_lines(LaneMask active, const WarpAccess& access, TouchedLine
   for (int k = 0; k < count; ++k) lines.add(touched.line[k]);
   std::fill(touched.sectors.begin() + count, touched.sectors.end(), 0);
   for_each_lane(active, [&](int lane) {
-    const int k = lines.add(offset[lane] / h100::kLineBytes);
+    const int k = lines.add(offset[lane] / kLineBytes);
     touched.line[k] = lines[k];
     touched.sectors[k] |= sector_bit(offset[lane]);
   });
@@ -106,8 +106,8 @@ int most_lanes_on_one_offset(LaneMask active, const Lanes<std::uint64_t>& offset
 }
 
 int most_lanes_on_one_bank(LaneMask active, const Lanes<std::uint64_t>& offset) {
-  std::array<std::uint8_t, h100::kBanks> lanes{};
-  for_each_lane(active, [&](int lane) { ++lanes[offset[lane] / kWordBytes % h100::kBanks]; });
+  std::array<std::uint8_t, kBanks> lanes{};
+  for_each_lane(active, [&](int lane) { ++lanes[offset[lane] / kWordBytes % kBanks]; });
   return *std::ranges::max_element(lanes);
 }
 

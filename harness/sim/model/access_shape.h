@@ -3,8 +3,8 @@
 
 #include <bit>
 
-#include "sim/exec/observer.h"
-#include "sim/model/hardware.h"
+#include "sim/core/gpu_spec.h"
+#include "sim/core/observer.h"
 
 namespace warpbook::sim::model {
 
@@ -47,8 +47,8 @@ inline void find_lines(LaneMask active, const WarpAccess& access, TouchedLines& 
   if (!access.contiguous) return find_scattered_lines(active, access, touched);
   const std::uint64_t begin = (*access.offset)[0];
   const std::uint64_t end = begin + static_cast<std::uint64_t>(access.bytes_per_lane) * kWarpSize;
-  const std::uint64_t first = begin / h100::kSectorBytes;
-  const std::uint64_t sectors = (end - 1) / h100::kSectorBytes - first + 1;
+  const std::uint64_t first = begin / kSectorBytes;
+  const std::uint64_t sectors = (end - 1) / kSectorBytes - first + 1;
   std::uint64_t line = first / 4;
   for (auto bits = ((std::uint64_t{1} << sectors) - 1) << first % 4; bits != 0; bits >>= 4) {
     touched.line[touched.count] = line++;

@@ -120,10 +120,11 @@ void describe_addresses(const std::vector<Value>& values, std::vector<Step>& ste
   bool in_fixed_loop = false;
   for (auto step = steps.rbegin(); step != steps.rend(); ++step) {
     if (step->role == Role::kBranch && step->reads.size() > 1) {
-      in_fixed_loop = values[step->reads.back()].origin == Origin::kCounter;
+      in_fixed_loop = values[step->reads.back()].variation == Variation::kCounter;
     }
     const Value address = step->address_base < 0 ? Value{} : values[step->address_base];
-    step->fixed_address = address.origin <= (in_fixed_loop ? Origin::kCounter : Origin::kFixed);
+    step->fixed_address =
+        address.variation <= (in_fixed_loop ? Variation::kCounter : Variation::kFixed);
     step->base_alignment = 1 << address.zero_bits;
   }
 }
@@ -158,7 +159,7 @@ Code::Code(std::span<const InstructionInfo> instructions) {
     if (step.role == Role::kAtomic) {
       const bool result_read = !step.writes.empty() && is_read[step.writes.front()] != 0;
       const bool uniform =
-          step.address_base < 0 || names.values[step.address_base].origin != Origin::kVarying;
+          step.address_base < 0 || names.values[step.address_base].variation != Variation::kVarying;
       step.atomic = atomic_form(*instructions[pc].source, uniform, result_read);
       step.float_atomic = has_any(*instructions[pc].source, {"f32", "f64", "f16", "f16x2"});
       if (!result_read) step.writes.clear();

@@ -1,7 +1,7 @@
 // What can be told from a kernel's PTX about the machine code that ptxas makes of it.
 #pragma once
 
-#include "sim/exec/observer.h"
+#include "sim/core/observer.h"
 
 namespace warpbook::sim::model {
 

@@ -26,44 +26,44 @@ double Contention::Use::for_whole_grid(const Occupancy& occupancy, double scale)
   return count * (common ? scale : 1);
 }
 
-Contention::Use& Contention::place(const Allocation& allocation, std::uint64_t offset) {
-  if (recent_places_ == nullptr || recent_allocation_ != allocation.id) {
+Contention::Use& Contention::slice(const Allocation& allocation, std::uint64_t offset) {
+  if (recent_slices_ == nullptr || recent_allocation_ != allocation.id) {
     recent_allocation_ = allocation.id;
-    recent_places_ = &places_[allocation.id];
+    recent_slices_ = &slices_[allocation.id];
   }
-  const std::uint64_t index = offset / h100::kL2PlaceBytes;
-  if (index >= recent_places_->size()) recent_places_->resize(index + 1);
-  return (*recent_places_)[index];
+  const std::uint64_t index = offset / gpu_.l2_slice_bytes;
+  if (index >= recent_slices_->size()) recent_slices_->resize(index + 1);
+  return (*recent_slices_)[index];
 }
 
 int Contention::record(const WarpStep& step, const WarpAccess& access, const Step& atomic,
                        bool may_lock) {
   const AtomicForm form = atomic.atomic;
   // A float addition takes longer, which shows when the next one is to the same sector.
-  const double in_a_row = atomic.float_atomic ? h100::kFloatPassesInARow : 1;
+  const double in_a_row = atomic.float_atomic ? gpu_.float_atomic_passes : 1;
   const Lanes<std::uint64_t>& offset = *access.offset;
   if (form == AtomicForm::kCompareAndSwap || form == AtomicForm::kRelease) {
     record_handovers(step, access, form, may_lock);
   }
   if (is_uniform(step.active, offset)) {
     const int passes = form == AtomicForm::kMerged ? 1 : std::popcount(step.active);
-    place(*access.allocation, offset[std::countr_zero(step.active)])
+    slice(*access.allocation, offset[std::countr_zero(step.active)])
         .add(step.block, passes * in_a_row);
     return passes;
   }
 
   // A sector takes as many passes as its most wanted word has lanes.
   DistinctKeys sectors;
-  Lanes<std::array<std::uint8_t, h100::kSectorBytes / 4>> lanes{};
+  Lanes<std::array<std::uint8_t, kSectorBytes / 4>> lanes{};
   Lanes<std::uint8_t> depth{};
   for_each_lane(step.active, [&](int lane) {
-    const int k = sectors.add(offset[lane] / h100::kSectorBytes);
-    depth[k] = std::max(depth[k], ++lanes[k][offset[lane] % h100::kSectorBytes / 4]);
+    const int k = sectors.add(offset[lane] / kSectorBytes);
+    depth[k] = std::max(depth[k], ++lanes[k][offset[lane] % kSectorBytes / 4]);
   });
   const double weight = std::max(1.0, in_a_row / sectors.size());
   int passes = 0;
   for (int k = 0; k < sectors.size(); ++k) {
-    place(*access.allocation, sectors[k] * h100::kSectorBytes).add(step.block, depth[k] * weight);
+    slice(*access.allocation, sectors[k] * kSectorBytes).add(step.block, depth[k] * weight);
     passes += depth[k];
   }
   return passes;
@@ -87,10 +87,10 @@ void Contention::record_handovers(const WarpStep& step, const WarpAccess& access
 
 double Contention::queue_seconds(const Occupancy& occupancy, double scale) const {
   double passes = 0;
-  for (const auto& [allocation, places] : places_) {
-    for (const Use& use : places) passes = std::max(passes, use.for_whole_grid(occupancy, scale));
+  for (const auto& [allocation, slices] : slices_) {
+    for (const Use& use : slices) passes = std::max(passes, use.for_whole_grid(occupancy, scale));
   }
-  return passes * h100::kContendedPass;
+  return passes * gpu_.seconds.contended_atomic;
 }
 
 double Contention::handover_seconds(const Occupancy& occupancy, double scale, bool may_lock) const {
@@ -103,14 +103,14 @@ double Contention::handover_seconds(const Occupancy& occupancy, double scale, bo
   // The simulator parks waiting threads. On a card they keep trying, and the winner queues behind
   // them. Their number holds steady while new blocks arrive, and then dwindles.
   // Where one thread waits for its block, the other warps have left and made room for more blocks.
-  const double resident = handovers <= occupancy.blocks
-                              ? occupancy.block_limit_by_shared * h100::kMultiprocessors
-                              : occupancy.resident_blocks;
+  const double resident = handovers <= occupancy.blocks ? occupancy.block_limit_by_shared * gpu_.sms
+                                                        : occupancy.resident_blocks;
   const double share = std::min(1.0, resident / occupancy.blocks);
   const double threads = resident * occupancy.warps_per_block * kWarpSize;
   const double waiting = std::min(handovers * share, threads) * (1 - share / 2);
-  return (handovers - 1) * (may_lock ? h100::kLockHandover + waiting * h100::kLockWaiter
-                                     : h100::kRetryHandover + waiting * h100::kRetryWaiter);
+  return (handovers - 1) *
+         (may_lock ? gpu_.seconds.lock_handover + waiting * gpu_.seconds.lock_waiter
+                   : gpu_.seconds.retry_handover + waiting * gpu_.seconds.retry_waiter);
 }
 
 }  // namespace warpbook::sim::model

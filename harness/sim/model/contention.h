@@ -10,6 +10,8 @@ namespace warpbook::sim::model {
 
 class Contention {
  public:
+  explicit Contention(const GpuSpec& gpu) : gpu_(gpu) {}
+
   // Returns the passes that the request takes in L2, whose units handle a sector at a time.
   int record(const WarpStep& step, const WarpAccess& access, const Step& atomic, bool may_lock);
 
@@ -33,12 +35,13 @@ class Contention {
     std::uint64_t value = 0;
   };
 
-  Use& place(const Allocation& allocation, std::uint64_t offset);
+  Use& slice(const Allocation& allocation, std::uint64_t offset);
   void record_handovers(const WarpStep& step, const WarpAccess& access, AtomicForm form,
                         bool may_lock);
 
-  std::unordered_map<std::uint32_t, std::vector<Use>> places_;  // By allocation.
-  std::vector<Use>* recent_places_ = nullptr;
+  const GpuSpec& gpu_;
+  std::unordered_map<std::uint32_t, std::vector<Use>> slices_;  // By allocation.
+  std::vector<Use>* recent_slices_ = nullptr;
   std::uint32_t recent_allocation_ = 0;
   std::unordered_map<std::uint64_t, Word> words_;  // By address.
 };

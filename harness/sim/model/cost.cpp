@@ -69,6 +69,7 @@ std::string_view name_of(Limit limit) {
 }
 
 Estimate estimate(const LaunchTally& tally) {
+  const GpuSpec& gpu = tally.gpu;
   const Occupancy& occupancy = tally.occupancy;
   const std::vector<Demand> by_pc = demands(tally);
   Estimate result;
@@ -81,48 +82,50 @@ Estimate estimate(const LaunchTally& tally) {
     shared_seconds += demand.shared_seconds;
     read += demand.dram_bytes_read;
     written += demand.dram_bytes_written;
-    result.cost.bus_bytes_in += demand.bus_bytes_in;
-    result.cost.bus_bytes_out += demand.bus_bytes_out;
+    result.cost.pcie_bytes_in += demand.pcie_bytes_in;
+    result.cost.pcie_bytes_out += demand.pcie_bytes_out;
   }
 
   Limits& limits = result.limits;
   limits = totals;
   result.dram_bytes = read + written;
   // Reads push out what earlier work left in L2 unsaved, unless the kernel leaves as much itself.
-  limits[kDram] += std::max(0.0, std::min(read, h100::kUnsavedL2Bytes) - written) * h100::kDramByte;
+  limits[kDram] +=
+      std::max(0.0, std::min(read, gpu.dirty_l2_bytes) - written) * gpu.seconds.dram_byte;
   for (int limit = 0; limit < kL2; ++limit) {
     limits[limit] *= occupancy.busiest_blocks / occupancy.blocks;
   }
-  const auto [less, more] = std::minmax(limits[kBusIn], limits[kBusOut]);
-  const double bus = more + h100::kZeroCopyDuplexSlowdown * less;
+  const auto [less, more] = std::minmax(limits[kPcieIn], limits[kPcieOut]);
+  const double pcie = more + gpu.transfers.zero_copy_duplex_slowdown * less;
   limits[kAtomicQueue] = tally.contention.queue_seconds(occupancy, tally.scale());
   limits[kHandover] =
       tally.contention.handover_seconds(occupancy, tally.scale(), tally.code.may_lock);
   limits[kBlockStarts] =
-      occupancy.blocks * std::max(h100::kBlockStart, occupancy.warps_per_block * h100::kWarpStart);
+      occupancy.blocks *
+      std::max(gpu.seconds.block_start, occupancy.warps_per_block * gpu.seconds.warp_start);
   const Latency waiting = latency(tally, by_pc);
   limits[kLatency] = waiting.seconds;
 
-  const double parts = soft_maximum(std::span(limits).first(kBusIn), kAmongParts);
+  const double parts = soft_maximum(std::span(limits).first(kPcieIn), kAmongParts);
   const double running = soft_maximum(std::array{parts, waiting.seconds}, kPartsAndLatency);
   const double queueing = std::max(running, limits[kAtomicQueue]) +
                           std::min(running, limits[kAtomicQueue]) / atomic_rounds(tally);
   const double seconds =
-      std::max({queueing, bus, limits[kPeerLink], limits[kHandover], limits[kBlockStarts]});
-  result.cost.seconds = h100::kKernelStart + seconds;
+      std::max({queueing, pcie, limits[kPeerLink], limits[kHandover], limits[kBlockStarts]});
+  result.cost.seconds = gpu.seconds.kernel_start + seconds;
 
   // Another kernel can use what this one leaves of the block slots and of the busiest part.
   double used = std::max(totals[kL2], totals[kDram]);
   for (int limit = 0; limit < kL2; ++limit) {
-    used = std::max(used, totals[limit] / h100::kMultiprocessors);
+    used = std::max(used, totals[limit] / gpu.sms);
   }
-  const double slots = occupancy.blocks / occupancy.block_limit / h100::kMultiprocessors;
+  const double slots = occupancy.blocks / occupancy.block_limit / gpu.sms;
   result.cost.device_share = std::min(1.0, std::max(slots, used / result.cost.seconds));
 
   const auto worst = static_cast<Limit>(std::ranges::max_element(limits) - limits.begin());
   result.bottleneck = name_of(worst);
   if (worst == kLoadStore && 2 * shared_seconds > totals[kLoadStore]) result.bottleneck = "shared";
-  if (seconds < h100::kKernelStart) result.bottleneck = "launch";
+  if (seconds < gpu.seconds.kernel_start) result.bottleneck = "launch";
   result.shares = cost_shares(tally, by_pc, totals, limits, waiting.shares);
   return result;
 }

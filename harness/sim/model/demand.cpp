@@ -6,8 +6,6 @@
 namespace warpbook::sim::model {
 namespace {
 
-using namespace h100;
-
 double real(std::uint64_t count) { return static_cast<double>(count); }
 
 // For each shared load or store, how many neighbouring words ptxas moves with it in one wide
@@ -50,15 +48,16 @@ std::vector<int> merged_widths(const LaunchTally& tally) {
 
 class Pricer {
  public:
-  explicit Pricer(const LaunchTally& tally) : tally_(tally), widths_(merged_widths(tally)) {
+  explicit Pricer(const LaunchTally& tally)
+      : tally_(tally), gpu_(tally.gpu), widths_(merged_widths(tally)) {
     int lines = 0;
     for (const std::uint64_t bits : tally.constant_lines) lines += std::popcount(bits);
-    constant_miss_rate_ = std::max(0.0, 1 - kConstantCacheBytes / std::max(1, 64 * lines));
+    constant_miss_rate_ = std::max(0.0, 1 - gpu_.constant_cache_bytes / std::max(1, 64 * lines));
     const double local_bytes =
         real(tally.local_extent) * kWarpSize * tally.occupancy.resident_warps();
     local_miss_rate_ = std::max(0.0, 1 - tally.occupancy.l1_bytes / std::max(1.0, local_bytes));
     local_spill_rate_ =
-        std::max(0.0, 1 - kL2Bytes / std::max(1.0, local_bytes * tally.occupancy.multiprocessors));
+        std::max(0.0, 1 - gpu_.usable_l2_bytes / std::max(1.0, local_bytes * tally.occupancy.sms));
   }
 
   Demand price(std::size_t pc) {
@@ -73,12 +72,12 @@ class Pricer {
       price_local(step, *access);
       price_constant(step, *access);
     }
-    occupy(kIssue, runs_ * demand_.issues * kIssueCycles);
+    occupy(kIssue, runs_ * demand_.issues / gpu_.schedulers_per_sm);
     return demand_;
   }
 
  private:
-  void occupy(Limit part, double cycles) { demand_.seconds[part] += cycles * kCycle; }
+  void occupy(Limit part, double cycles) { demand_.seconds[part] += cycles * gpu_.cycle_seconds(); }
   // `requests` of the instruction's runs take this long.
   void delay(double requests, double cycles) { demand_.latency += requests / runs_ * cycles; }
 
@@ -87,18 +86,18 @@ class Pricer {
       case Role::kArithmetic:
         return price_arithmetic(step);
       case Role::kShuffle:
-        occupy(kLoadStore, runs_ * kShuffleCycles);
-        return delay(runs_, kSharedLatency);
+        occupy(kLoadStore, runs_ * gpu_.cycles.shuffle);
+        return delay(runs_, gpu_.latency.shared);
       case Role::kBarrier:
-        occupy(kBarriers, runs_ * kBarrierCycles);
-        return delay(runs_, kBarrierLatency);
+        occupy(kBarriers, runs_ * gpu_.cycles.barrier);
+        return delay(runs_, gpu_.latency.barrier);
       case Role::kTexture:
-        occupy(kTextureUnits, runs_ * kTextureCycles);
-        return delay(runs_, kTextureLatency);
+        occupy(kTextureUnits, runs_ * gpu_.cycles.texture);
+        return delay(runs_, gpu_.latency.texture);
       case Role::kFence:
-        return delay(runs_, kFenceLatency);
+        return delay(runs_, gpu_.latency.fence);
       case Role::kBranch:
-        return delay(runs_, step.issues * kBranchLatency);
+        return delay(runs_, step.issues * gpu_.latency.branch);
       default:
         return;
     }
@@ -107,20 +106,21 @@ class Pricer {
   void price_arithmetic(const Step& step) {
     if (step.issues == 0) return;
     // A long sequence, such as a division, is a chain in which each step needs the last.
-    double latency = step.issues * kArithmeticLatency;
+    double latency = step.issues * gpu_.latency.arithmetic;
     switch (step.unit) {
       case alu::Unit::kDouble:
-        occupy(kDoubleUnits, runs_ * step.issues * kDoubleCycles);
-        latency = step.issues * kDoubleLatency;
+        occupy(kDoubleUnits, runs_ * step.issues * gpu_.cycles.double_precision);
+        latency = step.issues * gpu_.latency.double_precision;
         break;
       case alu::Unit::kSpecial:
       case alu::Unit::kConvert:
-        occupy(kSpecialUnits, runs_ * kSpecialCycles);
-        latency += kSpecialLatency - kArithmeticLatency;
+        occupy(kSpecialUnits, runs_ * gpu_.cycles.special_function);
+        latency += gpu_.latency.special_function - gpu_.latency.arithmetic;
         break;
       case alu::Unit::kInteger:
-        occupy(kIntegerUnits, runs_ * step.issues * kIntegerCycles);
-        if (step.issues > 4) latency += 3 * kSpecialLatency;  // It divides by way of floats.
+        occupy(kIntegerUnits, runs_ * step.issues * gpu_.cycles.integer);
+        if (step.issues > 4)
+          latency += 3 * gpu_.latency.special_function;  // It divides by way of floats.
         break;
       default:
         break;
@@ -129,15 +129,18 @@ class Pricer {
   }
 
   void price_l2(double sectors, double lines, bool writes) {
-    occupy(kL2Port, sectors * kL2PortSectorCycles);
-    demand_.seconds[kL2] += writes ? sectors * kL2WriteSector + lines * kL2WriteLine
-                                   : sectors * kL2ReadSector + lines * kL2ReadLine;
+    occupy(kL2Port, sectors * gpu_.cycles.l2_port_sector);
+    demand_.seconds[kL2] +=
+        writes ? sectors * gpu_.seconds.l2_write_sector + lines * gpu_.seconds.l2_write_line
+               : sectors * gpu_.seconds.l2_read_sector + lines * gpu_.seconds.l2_read_line;
   }
 
   // `scattered` is the part of `bytes` that comes in no order.
   void price_dram(double bytes, double scattered, bool writes) {
     (writes ? demand_.dram_bytes_written : demand_.dram_bytes_read) += bytes;
-    demand_.seconds[kDram] += bytes * kDramByte + scattered * (kScatteredDramByte - kDramByte);
+    demand_.seconds[kDram] +=
+        bytes * gpu_.seconds.dram_byte +
+        scattered * (gpu_.seconds.scattered_dram_byte - gpu_.seconds.dram_byte);
   }
 
   void price_flow(const Step& step, const Flow& flow) {
@@ -147,34 +150,36 @@ class Pricer {
     double cycles = 0;
     if (step.role != Role::kTexture) {
       const double passes = real(flow.bank_passes) / real(flow.bank_samples);
-      cycles = std::max({requests * passes, tally_.scaled(flow.lines) * kL1LineCycles,
+      cycles = std::max({requests * passes, tally_.scaled(flow.lines) * gpu_.cycles.l1_line,
                          tally_.scaled(flow.sectors) * kSectorBytes / kLineBytes});
-      occupy(kLoadStore, cycles + (writes ? 0 : load.l2_lines * kL1FillCycles));
+      occupy(kLoadStore, cycles + (writes ? 0 : load.l2_lines * gpu_.cycles.l1_fill));
     }
     price_l2(load.l2_sectors, load.l2_lines, writes);
     if (flow.kind == AccessKind::kStore) {  // Stores into a small area all queue at a few units.
-      const double places = std::max(1.0, load.covered_bytes / kL2PlaceBytes);
+      const double slices = std::max(1.0, load.covered_bytes / gpu_.l2_slice_bytes);
       demand_.seconds[kL2] =
-          std::max(demand_.seconds[kL2], load.l2_lines / places * kContendedStore);
+          std::max(demand_.seconds[kL2], load.l2_lines / slices * gpu_.seconds.contended_store);
     }
 
     const Home home = flow.buffer->home;
     if (home == Home::kDevice) {
       price_dram(load.home_bytes, load.scattered_bytes, writes);
     } else if (home == Home::kPeer) {
-      demand_.seconds[kPeerLink] += load.home_bytes * kPeerByte;
+      demand_.seconds[kPeerLink] += load.home_bytes * gpu_.transfers.peer_byte;
     } else {
-      (writes ? demand_.bus_bytes_out : demand_.bus_bytes_in) += load.home_bytes;
-      demand_.seconds[writes ? kBusOut : kBusIn] +=
-          std::max(load.home_bytes * kZeroCopyByte, load.l2_lines * kZeroCopyRequest);
+      (writes ? demand_.pcie_bytes_out : demand_.pcie_bytes_in) += load.home_bytes;
+      demand_.seconds[writes ? kPcieOut : kPcieIn] +=
+          std::max(load.home_bytes * gpu_.transfers.zero_copy_byte,
+                   load.l2_lines * gpu_.transfers.zero_copy_request);
     }
     // The slowest of several sectors comes later than a single one does.
-    const double spread =
-        kDramSpread * std::log2(std::min(8.0, real(flow.sectors) / real(flow.requests)));
-    const double far = home == Home::kDevice ? kDramLatency + spread : kBusLatency;
-    const double miss = kL2Latency - kL1Latency + load.l2_miss_rate * (far - kL2Latency);
+    const double spread = gpu_.latency.dram_spread *
+                          std::log2(std::min(8.0, real(flow.sectors) / real(flow.requests)));
+    const double far = home == Home::kDevice ? gpu_.latency.dram + spread : gpu_.latency.pcie;
+    const double miss =
+        gpu_.latency.l2 - gpu_.latency.l1 + load.l2_miss_rate * (far - gpu_.latency.l2);
     // A filtered fetch comes as several requests, which are under way together.
-    delay(std::min(runs_, requests), kL1Latency + 2 * (cycles / requests));
+    delay(std::min(runs_, requests), gpu_.latency.l1 + 2 * (cycles / requests));
     delay(std::min(runs_, requests * load.l1_miss_rate), miss);
   }
 
@@ -185,14 +190,15 @@ class Pricer {
     const double rounds = tally_.scaled(access.retry_rounds);
     // A wide load of one address for all lanes takes half as many passes as it has words.
     double cycles = std::max(tally_.scaled(shared.cost), requests * width / 2);
-    cycles += rounds * kSharedRetryCycles;
-    delay(requests, kSharedLatency * (1 + 2 * rounds / requests) + 2 * (cycles / requests - 1));
+    cycles += rounds * gpu_.cycles.shared_retry;
+    delay(requests,
+          gpu_.latency.shared * (1 + 2 * rounds / requests) + 2 * (cycles / requests - 1));
     if (width == 0) {
       demand_.issues = 0;
       return;
     }
     occupy(kLoadStore, cycles);
-    demand_.shared_seconds = cycles * kCycle;
+    demand_.shared_seconds = cycles * gpu_.cycle_seconds();
   }
 
   void price_local(const Step& step, const AccessTally& access) {
@@ -209,7 +215,7 @@ class Pricer {
     const double spilled = sectors * local_spill_rate_ * kSectorBytes;
     const double scattered = 2 * spilled * (1 - requests * words / lines);  // In pairs of sectors.
     price_dram(std::max(spilled, scattered), scattered, writes);
-    delay(requests, kL1Latency + local_miss_rate_ * kL2Latency);
+    delay(requests, gpu_.latency.l1 + local_miss_rate_ * gpu_.latency.l2);
   }
 
   void price_constant(const Step& step, const AccessTally& access) {
@@ -225,12 +231,13 @@ class Pricer {
     const double jumps = tally_.scaled(access.constant_jumps) / tally_.occupancy.warps_per_block;
     const double misses =
         (addresses - requests + jumps) * constant_miss_rate_ * constant_miss_rate_;
-    const double cycles = addresses * kConstantCycles + misses * kConstantMissCycles;
+    const double cycles = addresses * gpu_.cycles.constant + misses * gpu_.cycles.constant_miss;
     occupy(kConstantCache, cycles);
-    delay(requests, kConstantLatency + cycles / requests);
+    delay(requests, gpu_.latency.constant + cycles / requests);
   }
 
   const LaunchTally& tally_;
+  const GpuSpec& gpu_;
   std::vector<int> widths_;
   double constant_miss_rate_;
   double local_miss_rate_;

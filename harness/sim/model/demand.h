@@ -18,8 +18,8 @@ enum Limit : int {
   kL2Port,
   kL2,
   kDram,
-  kBusIn,
-  kBusOut,
+  kPcieIn,
+  kPcieOut,
   kPeerLink,
   kAtomicQueue,
   kHandover,
@@ -37,8 +37,8 @@ struct Demand {
   double latency = 0;         // Cycles.
   double dram_bytes_read = 0;
   double dram_bytes_written = 0;
-  double bus_bytes_in = 0;
-  double bus_bytes_out = 0;
+  double pcie_bytes_in = 0;
+  double pcie_bytes_out = 0;
 };
 
 // By pc. Leaves the last four limits, which belong to no one instruction, at zero.

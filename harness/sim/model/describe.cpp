@@ -153,8 +153,8 @@ void describe_launch(const LaunchTally& tally, const Estimate& estimate,
   counters["blocks"] = whole(occupancy.blocks);
   counters["threads"] = whole(occupancy.blocks * tally.threads_per_block);
   counters["occupancy"] = occupancy.resident_blocks * occupancy.warps_per_block /
-                          (h100::kMultiprocessors * h100::kMaxWarps);
-  counters["bus_bytes"] = whole(estimate.cost.bus_bytes_in + estimate.cost.bus_bytes_out);
+                          (tally.gpu.sms * tally.gpu.max_warps_per_sm);
+  counters["bus_bytes"] = whole(estimate.cost.pcie_bytes_in + estimate.cost.pcie_bytes_out);
   counters["dram_bytes"] = whole(estimate.dram_bytes);
   record["bottleneck"] = std::string(estimate.bottleneck);
   json& limits = record["limits"] = json::object();

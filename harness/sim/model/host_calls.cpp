@@ -2,7 +2,6 @@
 // benchmarks/calibration/transfers.cu.
 #include <algorithm>
 
-#include "sim/model/hardware.h"
 #include "sim/model/model.h"
 
 namespace warpbook::sim::model {
@@ -49,7 +48,7 @@ double host_seconds(HostCall call, std::uint64_t amount) {
     }
     return 0.2;
   };
-  return microseconds() * h100::kMicro;
+  return microseconds() * 1e-6;
 }
 
 }  // namespace warpbook::sim::model

@@ -63,8 +63,8 @@ class Scoreboard {
         if (step.role == Role::kStore || step.role == Role::kAtomic) {
           last_store = start;
         } else if (demand.issues > 0) {
-          if (loads.size() >= h100::kLoadsInFlight) {
-            start = std::max(start, loads[loads.size() - h100::kLoadsInFlight]);
+          if (std::ssize(loads) >= tally_.gpu.loads_in_flight) {
+            start = std::max(start, loads[loads.size() - tally_.gpu.loads_in_flight]);
           }
           loads.push_back(start + demand.latency);
         }
@@ -150,14 +150,14 @@ Latency latency(const LaunchTally& tally, const std::vector<Demand>& demands) {
   const double warp_cycles = sum(Scoreboard(tally, demands).walk(typical));
   const auto in_waves = [&](double cycles, int blocks_at_once) {
     const double waves = std::ceil(occupancy.busiest_blocks / blocks_at_once);
-    return waves * cycles + (waves - 1) * h100::kBlockTurnaround;
+    return waves * cycles + (waves - 1) * tally.gpu.latency.block_turnaround;
   };
   // Blocks may differ, and the launch lasts as long as its slowest.
   const double straggler =
       block_cycles * static_cast<double>(tally.counts.longest_warp) / std::max(1.0, sum(busiest));
-  result.seconds =
-      h100::kCycle * std::max({in_waves(warp_cycles, occupancy.block_limit),
-                               in_waves(block_cycles, occupancy.block_limit_by_shared), straggler});
+  result.seconds = tally.gpu.cycle_seconds() *
+                   std::max({in_waves(warp_cycles, occupancy.block_limit),
+                             in_waves(block_cycles, occupancy.block_limit_by_shared), straggler});
   for (double& share : result.shares) share /= std::max(1.0, block_cycles);
   return result;
 }

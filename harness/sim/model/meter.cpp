@@ -86,7 +86,7 @@ class Meter final : public LaunchMeter {
     }
     // An instruction that roams over many allocations, as over a heap, is not searched for long.
     constexpr std::size_t kMaxFlows = 64;
-    Buffer* buffer = &tally_->traffic.buffer(*access.allocation);
+    BufferUse* buffer = &tally_->traffic.buffer(*access.allocation);
     if (tally.flows.size() == kMaxFlows) {
       tally.flows.back().buffer = buffer;
       return tally.flows.back();

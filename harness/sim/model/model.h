@@ -4,15 +4,15 @@
 #include <memory>
 #include <nlohmann/json_fwd.hpp>
 
-#include "sim/exec/observer.h"
+#include "sim/core/observer.h"
 
 namespace warpbook::sim::model {
 
 struct KernelCost {
-  double seconds = 0;       // Alone on the device.
-  double device_share = 1;  // How much of the device it fills: small kernels overlap.
-  double bus_bytes_in = 0;  // Read from host memory, competing with copies.
-  double bus_bytes_out = 0;
+  double seconds = 0;        // Alone on the device.
+  double device_share = 1;   // How much of the device it fills: small kernels overlap.
+  double pcie_bytes_in = 0;  // Read from host memory, competing with copies.
+  double pcie_bytes_out = 0;
 };
 
 // Counts one launch, and costs it once it has ended.
@@ -27,7 +27,8 @@ class LaunchMeter : public Observer {
 std::unique_ptr<LaunchMeter> make_launch_meter(bool keep_patterns);
 
 // Blocks that fit on one multiprocessor; 0 if the block cannot be launched at all.
-int resident_blocks(int threads_per_block, int registers_per_thread, std::uint64_t shared_bytes);
+int resident_blocks(const GpuSpec& gpu, int threads_per_block, int registers_per_thread,
+                    std::uint64_t shared_bytes);
 
 enum class WorkKind { kKernel, kMemset, kCopyIn, kCopyOut, kCopyOnDevice, kCopyPeer, kCopyOnHost };
 
@@ -55,7 +56,7 @@ class Timeline {
   virtual Span schedule(const Work& work, double ready) = 0;
 };
 
-std::unique_ptr<Timeline> make_timeline();
+std::unique_ptr<Timeline> make_timeline(const GpuSpec& gpu);
 
 enum class HostCall {
   kLaunch,

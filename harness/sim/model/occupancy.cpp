@@ -3,13 +3,12 @@
 #include <algorithm>
 #include <cmath>
 
-#include "sim/model/hardware.h"
+#include "sim/core/gpu_spec.h"
 #include "sim/model/model.h"
 
 namespace warpbook::sim::model {
 namespace {
 
-constexpr int kMaxThreadsPerBlock = 1024;
 constexpr int kRegisterGrain = 256;
 constexpr int kSharedGrain = 128;
 
@@ -18,37 +17,40 @@ T round_up(T value, int grain) {
   return (value + grain - 1) / grain * grain;
 }
 
-int limit_by_shared(std::uint64_t shared_bytes) {
-  if (shared_bytes > h100::kSharedBytes) return 0;
+int limit_by_shared(const GpuSpec& gpu, std::uint64_t shared_bytes) {
+  if (shared_bytes > static_cast<std::uint64_t>(gpu.shared_bytes_per_sm)) return 0;
   const int taken =
-      round_up(static_cast<int>(shared_bytes), kSharedGrain) + h100::kSharedBytesReservedPerBlock;
-  return std::min(h100::kMaxBlocks, h100::kSharedBytes / taken);
+      round_up(static_cast<int>(shared_bytes), kSharedGrain) + gpu.reserved_shared_bytes();
+  return std::min(gpu.max_blocks_per_sm, gpu.shared_bytes_per_sm / taken);
 }
 
 }  // namespace
 
-int resident_blocks(int threads_per_block, int registers_per_thread, std::uint64_t shared_bytes) {
+int resident_blocks(const GpuSpec& gpu, int threads_per_block, int registers_per_thread,
+                    std::uint64_t shared_bytes) {
   if (threads_per_block < 1 || threads_per_block > kMaxThreadsPerBlock) return 0;
   const int warps = round_up(threads_per_block, kWarpSize) / kWarpSize;
   const int per_warp = round_up(std::max(registers_per_thread, 1) * kWarpSize, kRegisterGrain);
   // Each scheduler has its own part of the register file.
-  const int by_registers = h100::kRegisters / h100::kSchedulers / per_warp * h100::kSchedulers;
-  return std::min(std::min(h100::kMaxWarps, by_registers) / warps, limit_by_shared(shared_bytes));
+  const int by_registers =
+      gpu.registers_per_sm / gpu.schedulers_per_sm / per_warp * gpu.schedulers_per_sm;
+  return std::min(std::min(gpu.max_warps_per_sm, by_registers) / warps,
+                  limit_by_shared(gpu, shared_bytes));
 }
 
-Occupancy::Occupancy(const LaunchInfo& launch)
+Occupancy::Occupancy(const GpuSpec& gpu, const LaunchInfo& launch)
     : blocks(static_cast<double>(launch.grid.count())),
       warps_per_block(static_cast<int>(round_up(launch.block.count(), kWarpSize) / kWarpSize)),
       block_limit(
-          std::max(1, model::resident_blocks(static_cast<int>(launch.block.count()),
+          std::max(1, model::resident_blocks(gpu, static_cast<int>(launch.block.count()),
                                              launch.registers_per_thread, launch.shared_bytes))),
-      block_limit_by_shared(std::max(1, limit_by_shared(launch.shared_bytes))) {
-  multiprocessors = std::min<double>(blocks, h100::kMultiprocessors);
-  busiest_blocks = std::ceil(blocks / h100::kMultiprocessors);
-  blocks_per_multiprocessor = static_cast<int>(std::min<double>(block_limit, busiest_blocks));
-  resident_blocks = std::min<double>(blocks, block_limit * h100::kMultiprocessors);
-  l1_bytes = h100::kL1AndSharedBytes -
-             block_limit * (1.0 * launch.shared_bytes + h100::kSharedBytesReservedPerBlock);
+      block_limit_by_shared(std::max(1, limit_by_shared(gpu, launch.shared_bytes))) {
+  sms = std::min<double>(blocks, gpu.sms);
+  busiest_blocks = std::ceil(blocks / gpu.sms);
+  blocks_per_sm = static_cast<int>(std::min<double>(block_limit, busiest_blocks));
+  resident_blocks = std::min<double>(blocks, block_limit * gpu.sms);
+  l1_bytes = gpu.l1_and_shared_bytes_per_sm -
+             block_limit * (1.0 * launch.shared_bytes + gpu.reserved_shared_bytes());
 }
 
 }  // namespace warpbook::sim::model

@@ -1,24 +1,24 @@
 // How a grid spreads over the card.
 #pragma once
 
-#include "sim/exec/observer.h"
+#include "sim/core/observer.h"
 
 namespace warpbook::sim::model {
 
 struct Occupancy {
-  explicit Occupancy(const LaunchInfo& launch);
+  Occupancy(const GpuSpec& gpu, const LaunchInfo& launch);
 
   double blocks;
   int warps_per_block;
-  int block_limit;                // Blocks that fit on a multiprocessor.
-  int block_limit_by_shared;      // The same if warps and registers were free.
-  int blocks_per_multiprocessor;  // Resident on the fullest one.
-  double multiprocessors;         // That get a block.
-  double busiest_blocks;          // All that the busiest multiprocessor runs.
-  double resident_blocks;         // On the whole card.
-  double l1_bytes;                // What shared memory leaves of the cache.
+  int block_limit;            // Blocks that fit on a multiprocessor.
+  int block_limit_by_shared;  // The same if warps and registers were free.
+  int blocks_per_sm;          // Resident on the fullest one.
+  double sms;                 // That get a block.
+  double busiest_blocks;      // All that the busiest multiprocessor runs.
+  double resident_blocks;     // On the whole card.
+  double l1_bytes;            // What shared memory leaves of the cache.
 
-  int resident_warps() const { return blocks_per_multiprocessor * warps_per_block; }
+  int resident_warps() const { return blocks_per_sm * warps_per_block; }
 };
 
 }  // namespace warpbook::sim::model

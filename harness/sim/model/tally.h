@@ -51,10 +51,12 @@ struct AccessTally {
 
 struct LaunchTally {
   explicit LaunchTally(const LaunchInfo& launch)
-      : occupancy(launch),
+      : gpu(*launch.gpu),
+        occupancy(gpu, launch),
         threads_per_block(static_cast<double>(launch.block.count())),
         code(launch.instructions),
-        traffic(occupancy, launch.device),
+        traffic(gpu, occupancy, launch.device),
+        contention(gpu),
         accesses(launch.instructions.size()) {}
 
   // From the blocks that ran to the whole grid.
@@ -63,6 +65,7 @@ struct LaunchTally {
   }
   double scaled(std::uint64_t count) const { return static_cast<double>(count) * scale(); }
 
+  const GpuSpec& gpu;
   Occupancy occupancy;
   double threads_per_block;
   Code code;

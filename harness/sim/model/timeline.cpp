@@ -4,13 +4,11 @@
 #include <algorithm>
 #include <map>
 
-#include "sim/model/hardware.h"
+#include "sim/core/gpu_spec.h"
 #include "sim/model/model.h"
 
 namespace warpbook::sim::model {
 namespace {
-
-using namespace h100;
 
 // How much of one engine is taken, over time.
 class Engine {
@@ -60,25 +58,21 @@ class Engine {
 };
 
 struct Device {
-  Engine multiprocessors;
-  Engine bus_in;
-  Engine bus_out;
+  Engine sms;
+  Engine pcie_in;
+  Engine pcie_out;
   Engine link_out;
 };
 
-Span cross_bus(Engine& engine, const Engine& opposite, double ready, double seconds) {
-  const double start = engine.earliest_start(ready, seconds, 1);
-  return engine.take(ready,
-                     seconds + kDuplexSlowdown * opposite.busy_seconds({start, start + seconds}));
-}
-
 class EngineTimeline final : public Timeline {
  public:
+  explicit EngineTimeline(const GpuSpec& gpu) : gpu_(gpu), costs_(gpu.transfers) {}
+
   Span schedule(const Work& work, double ready) override {
     Device& device = devices_[work.device];
     const auto bytes = static_cast<double>(work.bytes);
-    const double gap = work.in_graph ? 0 : kStreamGap;
-    const auto copy_seconds = [&](double per_byte) { return kCopyStart + bytes * per_byte; };
+    const double gap = work.in_graph ? 0 : costs_.stream_gap;
+    const auto copy_seconds = [&](double per_byte) { return costs_.copy_start + bytes * per_byte; };
     switch (work.kind) {
       case WorkKind::kKernel:
         return run_kernel(device, work.kernel, ready + gap);
@@ -87,47 +81,61 @@ class EngineTimeline final : public Timeline {
       case WorkKind::kCopyOnDevice:
         return move_on_device(device, 2 * bytes, ready + gap);
       case WorkKind::kCopyIn:
-        return cross_bus(
-            device.bus_in, device.bus_out, ready,
-            work.pageable ? kStagingStart + copy_seconds(kPageableInByte) : copy_seconds(kBusByte));
+        return cross_pcie(device.pcie_in, device.pcie_out, ready,
+                          work.pageable
+                              ? costs_.staging_start + copy_seconds(costs_.pageable_in_byte)
+                              : copy_seconds(costs_.pcie_byte));
       case WorkKind::kCopyOut:
-        return cross_bus(device.bus_out, device.bus_in, ready,
-                         copy_seconds(work.pageable ? kPageableOutByte : kBusByte));
+        return cross_pcie(
+            device.pcie_out, device.pcie_in, ready,
+            copy_seconds(work.pageable ? costs_.pageable_out_byte : costs_.pcie_byte));
       case WorkKind::kCopyPeer: {
-        if (work.direct) return device.link_out.take(ready, copy_seconds(kPeerByte));
+        if (work.direct) return device.link_out.take(ready, copy_seconds(costs_.peer_byte));
         // Through the host in pieces, so the two halves overlap.
-        const Span out = device.bus_out.take(ready, copy_seconds(kBusByte));
-        const Span in =
-            devices_[work.peer].bus_in.take(out.start + kCopyStart, copy_seconds(kBusByte));
+        const Span out = device.pcie_out.take(ready, copy_seconds(costs_.pcie_byte));
+        const Span in = devices_[work.peer].pcie_in.take(out.start + costs_.copy_start,
+                                                         copy_seconds(costs_.pcie_byte));
         return {out.start, in.end};
       }
       case WorkKind::kCopyOnHost:
         break;
     }
-    return {ready, ready + bytes * kHostCopyByte};
+    return {ready, ready + bytes * costs_.host_copy_byte};
   }
 
  private:
-  static Span move_on_device(Device& device, double bytes, double ready) {
-    const double busy = bytes * kDramByte;
-    return device.multiprocessors.take(ready, kKernelStart + busy, busy / (kKernelStart + busy));
+  Span cross_pcie(Engine& engine, const Engine& opposite, double ready, double seconds) const {
+    const double start = engine.earliest_start(ready, seconds, 1);
+    return engine.take(
+        ready, seconds + costs_.duplex_slowdown * opposite.busy_seconds({start, start + seconds}));
   }
 
-  static Span run_kernel(Device& device, const KernelCost& cost, double ready) {
-    Span span = device.multiprocessors.take(ready, cost.seconds, cost.device_share);
+  Span move_on_device(Device& device, double bytes, double ready) const {
+    const double busy = bytes * gpu_.seconds.dram_byte;
+    return device.sms.take(ready, gpu_.seconds.kernel_start + busy,
+                           busy / (gpu_.seconds.kernel_start + busy));
+  }
+
+  Span run_kernel(Device& device, const KernelCost& cost, double ready) const {
+    Span span = device.sms.take(ready, cost.seconds, cost.device_share);
     // Zero-copy traffic queues with the copies.
-    for (const auto& [bus, bytes] : {std::pair(&device.bus_in, cost.bus_bytes_in),
-                                     std::pair(&device.bus_out, cost.bus_bytes_out)}) {
-      if (bytes > 0) span.end = std::max(span.end, bus->take(span.start, bytes * kBusByte).end);
+    for (const auto& [pcie, bytes] : {std::pair(&device.pcie_in, cost.pcie_bytes_in),
+                                      std::pair(&device.pcie_out, cost.pcie_bytes_out)}) {
+      if (bytes > 0)
+        span.end = std::max(span.end, pcie->take(span.start, bytes * costs_.pcie_byte).end);
     }
     return span;
   }
 
+  const GpuSpec& gpu_;
+  const TransferCosts& costs_;
   std::map<int, Device> devices_;
 };
 
 }  // namespace
 
-std::unique_ptr<Timeline> make_timeline() { return std::make_unique<EngineTimeline>(); }
+std::unique_ptr<Timeline> make_timeline(const GpuSpec& gpu) {
+  return std::make_unique<EngineTimeline>(gpu);
+}
 
 }  // namespace warpbook::sim::model

@@ -6,7 +6,7 @@
 namespace warpbook::sim::model {
 namespace {
 
-constexpr int kSectorsPerLine = h100::kLineBytes / h100::kSectorBytes;
+constexpr int kSectorsPerLine = kLineBytes / kSectorBytes;
 constexpr int kScatteredLines = 8;
 
 int sector_count(unsigned bits) { return static_cast<int>(0x4332322132212110U >> 4 * bits & 0xf); }
@@ -14,7 +14,7 @@ int sector_count(unsigned bits) { return static_cast<int>(0x4332322132212110U >>
 // DRAM delivers sectors in aligned pairs.
 unsigned with_partners(unsigned bits) { return bits | (bits & 0x5) << 1 | (bits & 0xa) >> 1; }
 
-void cover(Buffer::Coverage& coverage, std::uint64_t line, unsigned new_sectors) {
+void cover(BufferUse::Coverage& coverage, std::uint64_t line, unsigned new_sectors) {
   coverage.sectors += sector_count(new_sectors);
   coverage.first_line = std::min(coverage.first_line, line);
   coverage.last_line = std::max(coverage.last_line, line);
@@ -27,7 +27,7 @@ bool is_scattered(const TouchedLines& touched) {
 }
 
 // The distinct sectors that the whole grid covers, judged from the blocks that ran.
-double footprint(const Buffer::Coverage& coverage, double scale) {
+double footprint(const BufferUse::Coverage& coverage, double scale) {
   if (coverage.sectors == 0) return 0;
   const auto seen = static_cast<double>(coverage.sectors);
   const auto extent = static_cast<double>(coverage.last_line - coverage.first_line + 1);
@@ -41,20 +41,21 @@ double ratio(double part, double whole) { return whole > 0 ? part / whole : 0; }
 
 }  // namespace
 
-Buffer::Buffer(const Allocation& allocation, int device)
+BufferUse::BufferUse(const Allocation& allocation, int device)
     : id(allocation.id),
       home(allocation.kind == MemoryKind::kPinned                                  ? Home::kHost
            : allocation.kind == MemoryKind::kDevice && allocation.device != device ? Home::kPeer
                                                                                    : Home::kDevice),
-      pages_(allocation.size / h100::kLineBytes / kLinesPerPage + 1) {}
+      pages_(allocation.size / kLineBytes / kLinesPerPage + 1) {}
 
-Traffic::Traffic(const Occupancy& occupancy, int device)
-    : occupancy_(occupancy),
+Traffic::Traffic(const GpuSpec& gpu, const Occupancy& occupancy, int device)
+    : gpu_(gpu),
+      occupancy_(occupancy),
       device_(device),
-      l1_lines_per_warp_(static_cast<std::uint32_t>(occupancy.l1_bytes / h100::kLineBytes /
-                                                    occupancy.resident_warps())),
+      l1_lines_per_warp_(
+          static_cast<std::uint32_t>(occupancy.l1_bytes / kLineBytes / occupancy.resident_warps())),
       l2_lines_per_warp_(
-          static_cast<std::uint32_t>(h100::kL2Bytes / h100::kLineBytes /
+          static_cast<std::uint32_t>(gpu_.usable_l2_bytes / kLineBytes /
                                      (occupancy.resident_blocks * occupancy.warps_per_block))) {}
 
 void Traffic::begin_block(int slot) {
@@ -62,14 +63,14 @@ void Traffic::begin_block(int slot) {
   running_[slot].serial = ++blocks_begun_;
 }
 
-Buffer& Traffic::buffer(const Allocation& allocation) {
-  const auto found = std::ranges::lower_bound(buffers_, allocation.id, {}, &Buffer::id);
+BufferUse& Traffic::buffer(const Allocation& allocation) {
+  const auto found = std::ranges::lower_bound(buffers_, allocation.id, {}, &BufferUse::id);
   if (found != buffers_.end() && (*found)->id == allocation.id) return **found;
-  return **buffers_.insert(found, std::make_unique<Buffer>(allocation, device_));
+  return **buffers_.insert(found, std::make_unique<BufferUse>(allocation, device_));
 }
 
 int Traffic::record(const WarpStep& step, const TouchedLines& touched, int bytes, Flow& flow) {
-  Buffer& buffer = *flow.buffer;
+  BufferUse& buffer = *flow.buffer;
   RunningBlock& block = running_[step.slot];
   const std::uint32_t warp = block.serial * kWarpSize + step.warp;
   std::uint32_t clock = block.clocks[step.warp];
@@ -84,8 +85,8 @@ int Traffic::record(const WarpStep& step, const TouchedLines& touched, int bytes
 
   for (int k = 0; k < count; ++k) {
     const unsigned wanted = touched.sectors[k];
-    Buffer::Line& line = buffer.line(touched.line[k]);
-    const Buffer::Line before = line;
+    BufferUse::Line& line = buffer.line(touched.line[k]);
+    const BufferUse::Line before = line;
     const bool known_to_block = (before.warp ^ warp) < kWarpSize;
     const unsigned cached = known_to_block ? before.cached : 0;
     const unsigned fresh = wanted & ~cached;
@@ -135,17 +136,17 @@ int Traffic::record(const WarpStep& step, const TouchedLines& touched, int bytes
 
 FlowLoad Traffic::resolve(const Flow& flow, double scale) const {
   const auto scaled = [scale](std::uint64_t count) { return static_cast<double>(count) * scale; };
-  const Buffer& buffer = *flow.buffer;
+  const BufferUse& buffer = *flow.buffer;
   const bool is_store = flow.kind == AccessKind::kStore;
-  const Buffer::Coverage& coverage = is_store ? buffer.writes : buffer.reads;
+  const BufferUse::Coverage& coverage = is_store ? buffer.writes : buffer.reads;
   const double covered = footprint(coverage, scale);
-  const double covered_bytes = std::max(1.0, covered * h100::kSectorBytes);
+  const double covered_bytes = std::max(1.0, covered * kSectorBytes);
   const double uses = scaled(is_store ? coverage.all_sectors : coverage.block_sectors);
 
   FlowLoad load{.covered_bytes = covered_bytes};
   if (flow.kind == AccessKind::kLoad && !flow.bypasses_l1) {
     // A small table stays in each multiprocessor's L1 from one block to the next.
-    const double first_uses = std::min(1.0, ratio(covered * occupancy_.multiprocessors, uses));
+    const double first_uses = std::min(1.0, ratio(covered * occupancy_.sms, uses));
     const double stays = std::min(1.0, occupancy_.l1_bytes / covered_bytes);
     const double missing = 1 - (1 - first_uses) * stays;
     load.l2_sectors = missing * scaled(flow.new_sectors + flow.past_l1_sectors);
@@ -157,13 +158,13 @@ FlowLoad Traffic::resolve(const Flow& flow, double scale) const {
     load.l1_miss_rate = 1;
   }
   if (buffer.home != Home::kDevice) {
-    load.home_bytes = load.l2_sectors * h100::kSectorBytes;
+    load.home_bytes = load.l2_sectors * kSectorBytes;
     load.l2_miss_rate = 1;
     return load;
   }
 
   const double first_use_rate = ratio(covered, uses);
-  const double spill_rate = std::max(0.0, 1 - h100::kL2Bytes / covered_bytes);
+  const double spill_rate = std::max(0.0, 1 - gpu_.usable_l2_bytes / covered_bytes);
   const double repeats = scaled(flow.scattered_sectors) * std::max(0.0, 1 - first_use_rate);
   const double compulsory = first_use_rate * scaled(is_store ? flow.sectors : flow.new_sectors);
   double all_sectors = 1;
@@ -171,7 +172,7 @@ FlowLoad Traffic::resolve(const Flow& flow, double scale) const {
     all_sectors += std::max(footprint(each->reads, scale), footprint(each->writes, scale));
   // However far apart the uses are, nothing is pushed out of a cache that holds it all.
   const double pressure =
-      std::clamp(all_sectors * h100::kSectorBytes / h100::kL2Bytes - 1, 0.0, 1.0);
+      std::clamp(all_sectors * kSectorBytes / gpu_.usable_l2_bytes - 1, 0.0, 1.0);
   const double again = 2 * repeats * spill_rate + pressure * scaled(flow.past_l2_sectors);
   double sectors = compulsory + again;
   if (flow.kind == AccessKind::kAtomic) sectors *= 2;
@@ -181,8 +182,8 @@ FlowLoad Traffic::resolve(const Flow& flow, double scale) const {
     const bool was_read = buffer.reads.sectors >= coverage.sectors;
     sectors += again + (was_read ? 0 : compulsory * std::min(1.0, 2 * (1 - filled)));
   }
-  load.home_bytes = sectors * h100::kSectorBytes;
-  load.scattered_bytes = (flow.kind == AccessKind::kLoad ? 1 : 2) * again * h100::kSectorBytes;
+  load.home_bytes = sectors * kSectorBytes;
+  load.scattered_bytes = (flow.kind == AccessKind::kLoad ? 1 : 2) * again * kSectorBytes;
   // A request waits for its slowest line, also when another block asked for that line first.
   const double lines =
       std::max(2.0, ratio(scaled(flow.missing_lines), scaled(flow.missing_requests)));

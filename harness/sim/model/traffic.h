@@ -15,7 +15,7 @@ namespace warpbook::sim::model {
 enum class Home { kDevice, kHost, kPeer };
 
 // One allocation, as this launch has used it.
-class Buffer {
+class BufferUse {
  public:
   struct Line {
     std::uint32_t warp = 0;   // Its last user: the block's serial number * 32 + the warp's index.
@@ -34,7 +34,7 @@ class Buffer {
     std::uint64_t bytes = 0;          // Writes: what the lanes wrote.
   };
 
-  Buffer(const Allocation& allocation, int device);
+  BufferUse(const Allocation& allocation, int device);
 
   Line& line(std::uint64_t index) {
     auto& page = pages_[index / kLinesPerPage];
@@ -55,7 +55,7 @@ class Buffer {
 
 // What one instruction did to one buffer.
 struct Flow {
-  Buffer* buffer = nullptr;
+  BufferUse* buffer = nullptr;
   AccessKind kind = AccessKind::kLoad;
   bool bypasses_l1 = false;
   std::uint64_t requests = 0;
@@ -84,10 +84,10 @@ struct FlowLoad {
 
 class Traffic {
  public:
-  Traffic(const Occupancy& occupancy, int device);
+  Traffic(const GpuSpec& gpu, const Occupancy& occupancy, int device);
 
   void begin_block(int slot);
-  Buffer& buffer(const Allocation& allocation);
+  BufferUse& buffer(const Allocation& allocation);
   // Returns the number of sectors.
   int record(const WarpStep& step, const TouchedLines& touched, int bytes, Flow& flow);
   // `scale` is the grid's blocks over those that ran.
@@ -99,13 +99,14 @@ class Traffic {
     Lanes<std::uint32_t> clocks{};
   };
 
+  const GpuSpec& gpu_;
   Occupancy occupancy_;
   int device_;
   std::uint32_t l1_lines_per_warp_;
   std::uint32_t l2_lines_per_warp_;
   std::uint32_t blocks_begun_ = 0;
   std::vector<RunningBlock> running_;
-  std::vector<std::unique_ptr<Buffer>> buffers_;
+  std::vector<std::unique_ptr<BufferUse>> buffers_;
 };
 
 }  // namespace warpbook::sim::model

@@ -32,18 +32,18 @@ int zero_bits_of_result(const ptx::Instruction& source, const Step& step,
   return 0;
 }
 
-Origin least_origin(const ptx::Instruction& source, const Step& step) {
-  if (step.role == Role::kAtomic || source.has("local")) return Origin::kVarying;
+Variation least_variation(const ptx::Instruction& source, const Step& step) {
+  if (step.role == Role::kAtomic || source.has("local")) return Variation::kVarying;
   const bool computed = step.role == Role::kArithmetic && source.opcode != "ld";
-  return computed ? Origin::kFixed : Origin::kUniform;
+  return computed ? Variation::kFixed : Variation::kUniform;
 }
 
 }  // namespace
 
 Value Value::of_name(std::string_view name) {
-  if (name.starts_with("%tid") || name.starts_with("%lane")) return {Origin::kVarying, 0};
+  if (name.starts_with("%tid") || name.starts_with("%lane")) return {Variation::kVarying, 0};
   const bool special = name.starts_with('%') && name.find("id") != std::string_view::npos;
-  return special ? Value{Origin::kUniform, 0} : Value{};
+  return special ? Value{Variation::kUniform, 0} : Value{};
 }
 
 void infer_values(std::span<const InstructionInfo> instructions, const std::vector<Step>& steps,
@@ -51,7 +51,7 @@ void infer_values(std::span<const InstructionInfo> instructions, const std::vect
   std::vector<int> writers(values.size());
   for (const Step& step : steps) {
     for (const int result : step.writes) {
-      if (++writers[result] == 2) values[result].origin = Origin::kCounter;
+      if (++writers[result] == 2) values[result].variation = Variation::kCounter;
     }
   }
   for (bool changed = true; changed;) {
@@ -60,12 +60,13 @@ void infer_values(std::span<const InstructionInfo> instructions, const std::vect
       const Step& step = steps[pc];
       if (step.writes.empty()) continue;
       const ptx::Instruction& source = *instructions[pc].source;
-      Origin origin = least_origin(source, step);
-      for (const int read : step.reads) origin = std::max(origin, values[read].origin);
+      Variation variation = least_variation(source, step);
+      for (const int read : step.reads) variation = std::max(variation, values[read].variation);
       const int zero_bits = zero_bits_of_result(source, step, values);
       for (const int result : step.writes) {
         Value& value = values[result];
-        const Value weaker{std::max(value.origin, origin), std::min(value.zero_bits, zero_bits)};
+        const Value weaker{std::max(value.variation, variation),
+                           std::min(value.zero_bits, zero_bits)};
         changed |= weaker != value;
         value = weaker;
       }

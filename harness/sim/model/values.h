@@ -6,7 +6,7 @@
 namespace warpbook::sim::model {
 
 // From the best known to the least.
-enum class Origin {
+enum class Variation {
   kFixed,    // Made of numbers and variables' addresses.
   kCounter,  // The same, but stepped by a loop.
   kUniform,  // Equal in all lanes of a warp.
@@ -19,7 +19,7 @@ struct Value {
   static Value of_name(std::string_view name);
   bool operator==(const Value&) const = default;
 
-  Origin origin = Origin::kFixed;
+  Variation variation = Variation::kFixed;
   int zero_bits = kWidest;  // Low bits that are always 0.
 };
 

@@ -1,7 +1,7 @@
 // Notes which bytes of each buffer a kernel uses.
 #pragma once
 
-#include "sim/exec/observer.h"
+#include "sim/core/observer.h"
 #include "sim/runtime/hazards.h"
 
 namespace warpbook::sim::runtime {

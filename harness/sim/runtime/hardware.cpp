@@ -180,7 +180,7 @@ int resident_blocks(const Kernel& kernel, int device, int threads, std::size_t d
   const Card& limits = card(device);
   const int shared = static_cast<int>(kernel.info(device).static_shared_bytes + dynamic_bytes);
   const int warps = (threads + kWarpSize - 1) / kWarpSize;
-  return std::min({model::resident_blocks(threads, kernel.registers_per_thread(), shared),
+  return std::min({model::resident_blocks(h100(), threads, kernel.registers_per_thread(), shared),
                    limits.blocks_per_multiprocessor,
                    limits.threads_per_multiprocessor / kWarpSize / warps,
                    limits.shared_bytes_per_multiprocessor / std::max(shared, 1)});

@@ -93,7 +93,7 @@ LoadedModule& CodeModule::on(int device) {
     values.emplace_back(variable->bytes, variable->bytes + variable->size);
   }
   memory.managed_variables_loaded = 0;
-  loaded[device] = std::make_unique<LoadedModule>(code, memory, device);
+  loaded[device] = std::make_unique<LoadedModule>(code, memory, device, h100());
   for (std::size_t at = 0; at < values.size(); ++at) {
     std::copy(values[at].begin(), values[at].end(), memory.managed_variables[at]->bytes);
   }

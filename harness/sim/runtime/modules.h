@@ -3,7 +3,7 @@
 
 #include <list>
 
-#include "sim/exec/launch.h"
+#include "sim/execute/launch.h"
 #include "sim/runtime/buffer.h"
 #include "sim/runtime/options.h"
 #include "sim/runtime/rehearsal.h"

@@ -125,7 +125,7 @@ std::vector<Finding> Rehearsals::run(CodeModule& module, const Launch& launch, i
     }
     if (!*code_) return {};
     ScratchMemory memory;
-    LoadedModule unoptimised(*code_, memory, device);
+    LoadedModule unoptimised(*code_, memory, device, h100());
     copy_variables(**code_, module.on(device), unoptimised);
     const auto races = make_race_checker(log);
     Launch trial = launch;

@@ -4,7 +4,7 @@
 
 #include <set>
 
-#include "sim/exec/launch.h"
+#include "sim/execute/launch.h"
 
 namespace warpbook::sim::runtime {
 

@@ -1,7 +1,7 @@
 // What happened in a region or a whole program, and its JSON form.
 #pragma once
 
-#include "sim/exec/trace.h"
+#include "sim/execute/trace.h"
 #include "sim/model/model.h"
 #include "sim/runtime/hazards.h"
 

@@ -158,7 +158,7 @@ struct PendingOutput {
 struct Region {
   Report report;
   Hazards hazards{report.findings};
-  std::unique_ptr<model::Timeline> timeline = model::make_timeline();
+  std::unique_ptr<model::Timeline> timeline = model::make_timeline(h100());
   std::unique_ptr<Observer> race_checker;
   FindingLog kernel_findings;                           // Of the launch that is running.
   std::map<std::uint64_t, Finding> unanswered_timings;  // By the handle of the stop event.

@@ -1,0 +1,103 @@
+// Observers see one event per warp instruction. They change nothing and print nothing.
+#pragma once
+
+#include <span>
+
+#include "sim/alu/alu.h"
+#include "sim/core/gpu_spec.h"
+#include "sim/core/memory.h"
+
+namespace warpbook::sim {
+
+enum class MemorySpace { kGlobal, kShared, kLocal, kConstant, kTexture };
+enum class AccessKind { kLoad, kStore, kAtomic };
+enum class Ordering { kPlain, kVolatile, kRelaxed, kAcquire, kRelease, kAcquireRelease };
+enum class Scope { kBlock, kDevice, kSystem };
+
+// What is known about an instruction before it runs. `pc` indexes a table of these.
+struct InstructionInfo {
+  const ptx::Instruction* source = nullptr;
+  // Goes on through calls that were not inlined, short of recursion and function pointers.
+  const DeviceSite* site = nullptr;  // Null without line information.
+  alu::Unit unit = alu::Unit::kMove;
+  int machine_instructions = 1;
+  bool is_arithmetic = false;  // Otherwise memory, control flow or a warp collective.
+  bool starts_basic_block = false;
+};
+
+struct SharedVariable {
+  std::string name;  // Mangled.
+  std::uint32_t offset = 0;
+  std::uint32_t size = 0;
+};
+
+struct LaunchInfo {
+  std::string kernel;  // Mangled.
+  Dim3 grid;
+  Dim3 block;
+  const GpuSpec* gpu = nullptr;
+  int device = 0;
+  int registers_per_thread = 0;    // 0 if unknown.
+  std::uint32_t shared_bytes = 0;  // Per block, static and dynamic.
+  std::vector<SharedVariable> shared_variables;
+  std::span<const InstructionInfo> instructions;
+};
+
+struct WarpStep {
+  std::uint64_t block;  // Linear index in the grid, x fastest.
+  int slot;             // Small, and unique among the blocks that are running now.
+  int warp;             // Index within the block.
+  LaneMask active;      // The lanes that take part, after predication.
+  std::uint32_t pc;
+};
+
+// Always in bounds and aligned. Lanes that reach different allocations come as separate events.
+struct WarpAccess {
+  MemorySpace space;  // Generic addresses arrive already resolved.
+  AccessKind kind;
+  Ordering ordering;
+  Scope scope;
+  int bytes_per_lane;
+  const Allocation* allocation;  // Null for shared and local memory.
+  // Byte offsets in the allocation, the block's shared memory or the thread's local memory.
+  // Meaningful for active lanes only.
+  const Lanes<std::uint64_t>* offset;
+  const std::byte* memory;  // What the offsets index.
+  // Stores: the bytes that lane k is about to write start at stored + k * bytes_per_lane.
+  const std::byte* stored;
+  LaneMask wrote;     // Atomics: the active lanes, less each compare-and-swap that failed.
+  bool contiguous;    // All 32 lanes are active, and lane k is at offset[0] + k * bytes_per_lane.
+  bool continuation;  // A further part of the instruction that the last event began.
+  std::uint32_t lane_stride = 0;  // Local memory: lane k's starts at memory + k * lane_stride.
+};
+
+// Totals for a launch, by pc. The engine keeps them, because an event each would be too slow.
+struct ExecutionCounts {
+  std::vector<std::uint64_t> warps;      // Times a warp issued the instruction.
+  std::vector<std::uint64_t> lanes;      // The sum of its active lanes.
+  std::vector<std::uint64_t> divergent;  // Times a branch split a warp.
+  std::uint64_t blocks_run = 0;          // Fewer than the grid's when blocks were sampled.
+  std::uint64_t longest_warp = 0;        // Instructions that the busiest warp issued.
+};
+
+class Observer {
+ public:
+  virtual ~Observer() = default;
+  virtual void on_launch_begin(const LaunchInfo&) {}
+  virtual void on_block_begin(std::uint64_t /*block*/, int /*slot*/) {}
+  // Before `count` instructions from `pc` on. Slow, so only for an observer that asks for it.
+  virtual bool wants_steps() const { return false; }
+  virtual void on_steps(const WarpStep&, std::uint32_t /*count*/) {}
+  // Before a load or store takes effect; after an atomic, whose lanes go in ascending order.
+  virtual void on_access(const WarpStep&, const WarpAccess&) {}
+  virtual void on_fence(const WarpStep&, Scope) {}
+  // Once all `members` have arrived at __syncwarp (`orders_memory`), or at a shuffle or vote.
+  virtual void on_warp_sync(const WarpStep&, LaneMask /*members*/, bool /*orders_memory*/) {}
+  // Once a barrier opens. `members` has each warp's lanes that took part; exited ones did not.
+  virtual void on_barrier_release(std::uint64_t /*block*/, int /*slot*/, std::uint32_t /*pc*/,
+                                  std::span<const LaneMask> /*members*/) {}
+  virtual void on_block_end(std::uint64_t /*block*/, int /*slot*/) {}
+  virtual void on_launch_end(const ExecutionCounts&) {}
+};
+
+}  // namespace warpbook::sim

@@ -1,0 +1,202 @@
+#include "sim/execute/resolve.h"
+
+namespace warpbook::sim::engine {
+namespace {
+
+constexpr std::uint64_t kNullPageBytes = 1 << 20;
+
+class Resolver {
+ public:
+  Resolver(Warp& warp, int lane, std::uint64_t address, const Request& request)
+      : warp_(warp), state_(*warp.state), lane_(lane), address_(address), request_(request) {}
+
+  std::optional<MemoryRegion> resolve() {
+    const std::optional<MemoryRegion> region = find();
+    if (!region) return std::nullopt;
+    const std::uint64_t within = address_ - region->address;
+    if (within >= region->size || region->size - within < request_.size) {
+      return refuse("out-of-bounds", is_write() ? "write" : "read", *region);
+    }
+    if (address_ % request_.size != 0) {
+      state_.fail(kMisalignedAddress);
+      return refuse("misaligned", is_write() ? "write" : "read", *region);
+    }
+    if (is_write() && region->space == MemorySpace::kConstant) return invalid("read-only");
+    if (request_.kind == AccessKind::kAtomic && region->space == MemorySpace::kLocal) {
+      return invalid("atomic-on-local");
+    }
+    return region;
+  }
+
+ private:
+  bool is_write() const { return request_.kind != AccessKind::kLoad; }
+
+  std::optional<MemoryRegion> find() {
+    switch (window_of(address_)) {
+      case Window::kGlobal:
+        return find_global();
+      case Window::kShared:
+        return find_shared();
+      case Window::kLocal:
+        return find_local();
+      case Window::kParameter:
+        return MemoryRegion{base_of(Window::kParameter), state_.context.parameters.size(), 0,
+                            // Writes to constant memory are refused.
+                            const_cast<std::byte*>(state_.context.parameters.data()), nullptr,
+                            nullptr, MemorySpace::kConstant};
+      default:
+        return invalid("wild");
+    }
+  }
+
+  std::optional<MemoryRegion> find_global() {
+    MemoryRegion& recent = state_.recent_regions[request_.pc % state_.recent_regions.size()];
+    if (address_ - recent.address < recent.size) return recent;
+    const Allocation* allocation = state_.context.memory.find(address_);
+    if (allocation == nullptr) {
+      return invalid(address_ + kNullPageBytes < 2 * kNullPageBytes ? "null" : "host-memory");
+    }
+    const bool is_constant = allocation->kind == MemoryKind::kConstant;
+    const MemoryRegion region{allocation->base,
+                              allocation->size,
+                              0,
+                              allocation->bytes,
+                              allocation->defined,
+                              allocation,
+                              is_constant ? MemorySpace::kConstant : MemorySpace::kGlobal};
+    if (allocation->freed) return refuse("use-after-free", is_write() ? "write" : "read", region);
+    if (!state_.context.memory.can_reach(state_.context.device, *allocation)) {
+      state_.fail(kIllegalAddress);
+      return refuse("invalid-pointer", "other-device", region);
+    }
+    return recent = region;
+  }
+
+  std::optional<MemoryRegion> find_shared() {
+    cell_ = shared_cell(state_.context, static_cast<std::uint32_t>(address_));
+    if (cell_ != nullptr) return shared_region(*warp_.block, *cell_);
+    state_.fail(kIllegalAddress);
+    return far_out(MemorySpace::kShared);
+  }
+
+  std::optional<MemoryRegion> find_local() {
+    const std::uint64_t cell = (address_ - base_of(Window::kLocal)) / kLocalCellBytes;
+    const std::uint64_t depth = cell / 2;
+    if (warp_.stacks.empty() || depth > kMaxCallDepth) return far_out(MemorySpace::kLocal);
+    const std::vector<Frame>& frames = warp_.stacks[lane_].frames;
+    const bool is_parameter = cell % 2 != 0;
+    if (depth >= frames.size()) return invalid("returned-frame");
+    const DecodedFunction& function = *frames[depth].function;
+    return MemoryRegion{frame_address(depth) + (is_parameter ? kLocalCellBytes : 0),
+                        is_parameter ? function.parameter_bytes : function.local_bytes,
+                        frames[depth].base + (is_parameter ? function.parameters_at() : 0),
+                        warp_.local.bytes.data(),
+                        warp_.local.defined.data(),
+                        nullptr,
+                        MemorySpace::kLocal};
+  }
+
+  Finding* report(std::string_view kind, std::string_view problem) {
+    if (++state_.bad_accesses > kMaxBadAccesses) state_.halt(kIllegalAddress);
+    Finding* finding = state_.reporter.add(kind, problem, request_.pc);
+    if (finding == nullptr) return nullptr;
+    constexpr std::array kRoles = {"read", "write", "atomic"};
+    finding->sites.push_back(state_.reporter.site(
+        kRoles.at(static_cast<std::size_t>(request_.kind)), warp_, lane_, request_.pc));
+    finding->facts["access_bytes"] = std::int64_t{request_.size};
+    return finding;
+  }
+
+  std::nullopt_t invalid(std::string_view problem) {
+    state_.fail(kIllegalAddress);
+    if (Finding* finding = report("invalid-pointer", problem)) {
+      finding->facts["address"] = hexadecimal(address_);
+    }
+    return std::nullopt;
+  }
+
+  // So far out that it is not known which variable was meant.
+  std::nullopt_t far_out(MemorySpace space) {
+    if (Finding* finding = report("out-of-bounds", is_write() ? "write" : "read")) {
+      finding->facts["space"] = name_of(space);
+    }
+    return std::nullopt;
+  }
+
+  std::nullopt_t refuse(std::string_view kind, std::string_view problem,
+                        const MemoryRegion& region) {
+    Finding* finding = report(kind, problem);
+    if (finding == nullptr) return std::nullopt;
+    finding->facts["space"] = name_of(region.space);
+    finding->facts["offset"] = static_cast<std::int64_t>(address_ - region.address);
+    finding->facts["buffer_bytes"] = static_cast<std::int64_t>(region.size);
+    if (region.allocation != nullptr) describe(*region.allocation, *finding);
+    if (cell_ != nullptr) {
+      finding->facts["buffer"] = declared_name(cell_->name);
+      if (cell_->is_dynamic) finding->facts["dynamic"] = std::int64_t{1};
+    }
+    return std::nullopt;
+  }
+
+  Warp& warp_;
+  LaunchState& state_;
+  int lane_;
+  std::uint64_t address_;
+  const Request& request_;
+  const SharedCell* cell_ = nullptr;
+};
+
+// Debug builds keep most variables in local memory, where all lanes use the same place in the
+// same frame. One good lane then vouches for the others.
+bool take_same_local(Warp& warp, const Op& op, const Request& request, LaneMask& lanes,
+                     Part& part) {
+  if (op.memory.addressing == Addressing::kShared || warp.stacks.empty()) return false;
+  const auto* addresses = warp.lanes<std::uint64_t>(op.source(0));
+  const int leader = first_lane(lanes);
+  const std::uint64_t address = addresses[leader] + op.displacement;
+  const std::uint64_t depth = (address - base_of(Window::kLocal)) / kLocalCellBytes / 2;
+  if (depth >= warp.stacks[leader].frames.size()) return false;
+  const Frame& frame = warp.stacks[leader].frames[depth];
+  bool is_same = true;
+  each_lane(lanes, [&](int lane) {
+    const std::vector<Frame>& frames = warp.stacks[lane].frames;
+    is_same = is_same && addresses[lane] == addresses[leader] && depth < frames.size() &&
+              frames[depth].base == frame.base && frames[depth].function == frame.function;
+  });
+  if (!is_same) return false;
+  const std::optional<MemoryRegion> region = resolve(warp, leader, address, request);
+  lanes &= ~lane_bit(leader);
+  if (!region) return lanes == 0;
+  adopt(*region, lanes | lane_bit(leader), part);
+  part.offset.fill(region->offset + (address - region->address));
+  part.lane_stride = warp.local_stride;
+  lanes = 0;
+  return true;
+}
+
+}  // namespace
+
+std::optional<MemoryRegion> resolve(Warp& warp, int lane, std::uint64_t address,
+                                    const Request& request) {
+  return Resolver(warp, lane, address, request).resolve();
+}
+
+void take_part(Warp& warp, const Op& op, const Request& request, LaneMask& lanes, Part& part) {
+  part = {};
+  if (take_same_local(warp, op, request, lanes, part)) return;
+  each_lane(lanes, [&](int lane) {
+    std::uint64_t address = warp.get(op.source(0), lane) + op.displacement;
+    if (op.memory.addressing == Addressing::kShared) {
+      address = base_of(Window::kShared) + static_cast<std::uint32_t>(address);
+    }
+    const std::optional<MemoryRegion> region = resolve(warp, lane, address, request);
+    if (region && part.lanes != 0 && region->bytes != part.bytes) return;
+    lanes &= ~lane_bit(lane);
+    if (!region) return;
+    adopt(*region, part.lanes | lane_bit(lane), part);
+    part.offset[lane] = region->offset + (address - region->address);
+  });
+  if (part.space == MemorySpace::kLocal) part.lane_stride = warp.local_stride;
+}
+
+}  // namespace warpbook::sim::engine
