@@ -1,4 +1,4 @@
-"""Shows that long work is going on. Set-up uses it too, so it cannot rely on Rich."""
+"""Shows that long work is going on. It avoids Rich, which is slow to import."""
 
 from __future__ import annotations
 

@@ -12,10 +12,24 @@ from typing import BinaryIO
 
 from warpbook.base.errors import WarpbookError
 
+_REMOTE_FILE_SYSTEM = re.compile(
+    r"9p|drvfs|v9fs|nfs\d?|cifs|smb\w*|fuse.*|virtiofs|vboxsf|afs|lustre|gpfs|ceph"
+)
+
 
 def is_plain(path: Path) -> bool:
     """Whether `path` survives nvcc and CMake, which pass paths through shells and comma lists."""
     return re.fullmatch(r"[A-Za-z0-9_./+-]+", str(path)) is not None
+
+
+def is_on_remote_drive(folder: Path) -> bool:
+    """Whether `folder` lies on a network drive, or on a Windows drive seen from WSL."""
+    import psutil
+
+    kinds = {Path(each.mountpoint): each.fstype for each in psutil.disk_partitions(all=True)}
+    real = folder.resolve()
+    kind = next((kinds[path] for path in (real, *real.parents) if path in kinds), "")
+    return _REMOTE_FILE_SYSTEM.fullmatch(kind) is not None
 
 
 @contextmanager

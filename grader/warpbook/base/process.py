@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import atexit
 import contextlib
+import functools
 import os
 import selectors
 import signal
@@ -13,7 +14,9 @@ import time
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass
 from pathlib import Path
-from typing import Literal, NamedTuple
+from typing import Literal
+
+import psutil
 
 from warpbook.base.errors import Cancelled, WarpbookError
 
@@ -22,7 +25,7 @@ _MEMORY_CHECK_SECONDS = 0.5
 _SMALLEST_FILE_BYTES = 4096
 
 _sessions: set[int] = set()
-_starting = threading.Lock()  # Held from the start of a program until it is in _sessions.
+_starting = threading.Lock()  # Guards _sessions, from the moment that a program is started.
 _shutting_down = threading.Event()
 
 Limit = Literal["time", "memory", "threads", "disk"]
@@ -32,7 +35,7 @@ Limit = Literal["time", "memory", "threads", "disk"]
 class Limits:
     seconds: float | None = None
     memory_bytes: int | None = None  # Resident, over all children: RLIMIT_AS breaks CUDA's driver.
-    threads: int | None = None  # Over all children. Like the next, it is checked with memory.
+    threads: int | None = None  # Over all children. Needs `memory_bytes`, as does the next.
     disk_bytes: int | None = None  # Below the working folder.
     output_bytes: int = 1 << 20  # Beyond this, the middle of the output is dropped.
 
@@ -76,26 +79,19 @@ def cores() -> int:
     return int(wanted) or len(os.sched_getaffinity(0))
 
 
-class _Process(NamedTuple):
-    parent: int
-    session: int
-    threads: int
-    resident_pages: int
-
-
-def _family(leader: int) -> dict[int, _Process]:
+def _family(leader: int) -> list[psutil.Process]:
     """Each live process in the session of `leader`, or descended from one."""
-    table: dict[int, _Process] = {}
-    for entry in os.scandir("/proc"):
-        if entry.name.isdigit():
-            with contextlib.suppress(OSError, IndexError):
-                fields = Path(entry.path, "stat").read_bytes().rpartition(b")")[2].split()
-                if fields[0] != b"Z":
-                    table[int(entry.name)] = _Process(*(int(fields[n]) for n in (1, 3, 17, 21)))
-    members = {pid for pid, row in table.items() if leader in (pid, row.session)}
-    while children := {pid for pid, row in table.items() if row.parent in members} - members:
-        members |= children
-    return {pid: table[pid] for pid in members}
+    members: set[psutil.Process] = set()
+    for pid in psutil.pids():
+        with contextlib.suppress(OSError, psutil.Error):
+            if os.getsid(pid) == leader and (member := psutil.Process(pid)) not in members:
+                members.update([member, *member.children(recursive=True)])
+    alive = []
+    for member in members:
+        with contextlib.suppress(psutil.Error):
+            if member.status() != psutil.STATUS_ZOMBIE:
+                alive.append(member)
+    return alive
 
 
 def _holds_over(folder: Path, most_bytes: int) -> bool:
@@ -110,11 +106,14 @@ def _holds_over(folder: Path, most_bytes: int) -> bool:
 
 
 def _overuse(leader: int, limits: Limits, folder: Path | None) -> Limit | None:
-    family = _family(leader).values()
-    resident = sum(each.resident_pages for each in family) * os.sysconf("SC_PAGE_SIZE")
+    resident = threads = 0
+    for member in _family(leader):
+        with contextlib.suppress(psutil.Error):
+            resident += member.memory_info().rss
+            threads += member.num_threads()
     if limits.memory_bytes is not None and resident > limits.memory_bytes:
         return "memory"
-    if limits.threads is not None and sum(each.threads for each in family) > limits.threads:
+    if limits.threads is not None and threads > limits.threads:
         return "threads"
     if limits.disk_bytes is not None and folder and _holds_over(folder, limits.disk_bytes):
         return "disk"
@@ -127,10 +126,30 @@ def _kill_family(leader: int) -> None:
         family = _family(leader)
         if not family:
             return
-        for pid in family:
-            with contextlib.suppress(ProcessLookupError, PermissionError):
-                os.kill(pid, signal.SIGKILL)
+        for member in family:
+            with contextlib.suppress(psutil.Error):
+                member.kill()
         time.sleep(0.005)
+
+
+@functools.cache
+def _watchdog_pipe() -> int:
+    """Starts a shell that kills the process groups last written to it, once its input ends.
+
+    The input ends when we die, so this works even after a SIGKILL, which no handler of ours sees.
+    """
+    script = 'while read -r line; do groups=$line; done; [ -z "$groups" ] || kill -9 $groups'
+    reading, writing = os.pipe()
+    streams: list[tuple[int, ...]] = [(os.POSIX_SPAWN_DUP2, reading, 0)]
+    streams += [(os.POSIX_SPAWN_CLOSE, number) for number in (1, 2)]
+    os.posix_spawn("/bin/sh", ["sh", "-c", script], {}, file_actions=streams, setsid=True)
+    os.close(reading)
+    return writing
+
+
+def _update_watchdog() -> None:
+    with contextlib.suppress(BrokenPipeError):
+        os.write(_watchdog_pipe(), " ".join(f"-{each}" for each in _sessions).encode() + b"\n")
 
 
 def shut_down() -> None:
@@ -184,6 +203,7 @@ def run(
     with _starting:
         raise_if_cancelled(cancel)
         try:
+            _watchdog_pipe()
             child = subprocess.Popen(
                 argv,
                 cwd=cwd,
@@ -197,6 +217,7 @@ def run(
         except OSError as error:
             raise WarpbookError(f"cannot start {argv[0]}: {error.strerror}.") from None
         _sessions.add(child.pid)
+        _update_watchdog()
     output = _Output(limits.output_bytes)
     exceeded: Limit | None = None
     try:
@@ -224,7 +245,9 @@ def run(
     finally:
         _kill_family(child.pid)
         child.wait()
-        _sessions.discard(child.pid)
+        with _starting:
+            _sessions.discard(child.pid)
+            _update_watchdog()
         if child.stdout:
             child.stdout.close()
     return Finished(child.returncode, output.text(), time.monotonic() - started, exceeded)

@@ -9,7 +9,7 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import TYPE_CHECKING
 
-from warpbook.base.errors import WarpbookError
+from warpbook.base.errors import AnswerError, WarpbookError
 
 if TYPE_CHECKING:
     from charset_normalizer import CharsetMatch
@@ -22,7 +22,7 @@ _WIDE_ENCODINGS = ["utf_16", "utf_16_le", "utf_16_be", "utf_32"]
 _STAGED = re.compile(r"(?:[^\s\"'(]*/)?warpbook-(source|include)(\d*)/([^\s\"'():]+)")
 
 
-class UnreadableSource(WarpbookError):
+class UnreadableSource(AnswerError):
     """The file is there, but is not text that could be compiled."""
 
 

@@ -38,7 +38,7 @@ def arguments(view: View) -> list[str]:
     argv += ["--seccomp", _FILTER_DESCRIPTOR, "--dev", "/dev", "--proc", "/proc"]
     for path in sorted(mounts, key=lambda at: len(at.parts)):
         argv += [*mounts[path], str(path)]
-    if view.card:
+    if view.gpu:
         argv += ["--ro-bind", "/sys", "/sys"]
         for device in [*Path("/dev").glob("nvidia*"), *Path("/dev").glob("dxg")]:
             argv += ["--dev-bind", str(device), str(device)]

@@ -10,8 +10,9 @@ from pathlib import Path
 from warpbook.base import process
 from warpbook.base.console import announce
 from warpbook.base.errors import WarpbookError
+from warpbook.base.scratch import scratch_folder
+from warpbook.base.sources import Source
 from warpbook.confinement.policy import Jail, hidden_folders, system_folders
-from warpbook.toolchain.compiler import CompileFailure, Source, scratch_folder
 from warpbook.toolchain.session import Session
 
 MECHANISMS = ("bubblewrap", "landlock")
@@ -34,14 +35,18 @@ def _wanted() -> Sequence[str]:
     return [each for each in MECHANISMS if name in ("", each)]
 
 
+def _compile_trial(session: Session) -> None:
+    source = Source(Path("/trial.cu"), f"// {mechanism_of(session)}\n{_TRIAL}")
+    session.compiler.link("link_answer", [session.compiler.compile("compile_sim", source)])
+
+
 def _try(session: Session, jail: Jail) -> None:
     with scratch_folder() as scratch:
         argv = [*jail(scratch, []), "true"]
         finished = process.run(argv, cwd=scratch, limits=process.Limits(seconds=120))
     if not finished.ok:
         raise WarpbookError(finished.output.strip() or f"status {finished.status}")
-    source = Source(Path("/trial.cu"), f"// {jail.mechanism}\n{_TRIAL}")
-    session.compiler.link("link_answer", [session.compiler.compile("compile_sim", source)])
+    _compile_trial(session)
 
 
 def confined(session: Session, hidden: Sequence[Path] = ()) -> Session:
@@ -51,24 +56,26 @@ def confined(session: Session, hidden: Sequence[Path] = ()) -> Session:
     problems = []
     for mechanism in _wanted():
         compiling = Jail(session.build.confine, mechanism, system, hidden)
-        running = replace(compiling, runs_answer=True, card=session.backend.card is not None)
+        running = replace(compiling, runs_answer=True, gpu=session.backend.gpu is not None)
         trial = replace(session, sandbox=compiling, runner_sandbox=running)
         try:
             _try(trial, running)
-        except (WarpbookError, CompileFailure, OSError) as problem:
+        except WarpbookError as problem:
             problems.append(f"{mechanism}: {str(problem).strip()[:300]}")
         else:
             return trial
+    if problems:
+        _compile_trial(session)  # If this raises, the machine is at fault, not the confinement.
     reasons = "; ".join(problems) or "WARPBOOK_CONFINEMENT is none"
     raise NoConfinement(f"submitted code cannot be confined here ({reasons}).")
 
 
 def confined_if_possible(session: Session) -> Session:
-    """For a single submission. What a card's driver needs varies, so its runners stay free."""
+    """For a single submission. What a GPU's driver needs varies, so its runners stay free."""
     if not _wanted():
         return session
     try:
         session = confined(session)
     except NoConfinement as problem:
         announce(f"Running it unconfined: {problem}")
-    return replace(session, runner_sandbox=None) if session.backend.card else session
+    return replace(session, runner_sandbox=None) if session.backend.gpu else session

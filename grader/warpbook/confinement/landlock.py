@@ -34,7 +34,7 @@ def _grants(view: View) -> Iterator[tuple[Path | str, int]]:
         yield str(name), _READ
     yield from ((name, _USE) for name in _DEVICES)
     yield view.scratch, _OWN
-    if view.card:
+    if view.gpu:
         yield from ((name, _READ) for name in _FOR_THE_DRIVER)
         devices = [*Path("/dev").glob("nvidia*"), Path("/dev/dxg"), Path("/proc/self/task")]
         yield from ((path, _USE) for path in devices)

@@ -30,11 +30,11 @@ class Jail:
     system: tuple[Path, ...]
     hidden: tuple[Path, ...]  # Even where they lie below a system folder.
     runs_answer: bool = False  # The compiler starts programs, which an answer may not.
-    card: bool = False
+    gpu: bool = False
 
     def __call__(self, scratch: Path, readable: Sequence[Path]) -> list[str]:
         hidden = _existing(path.resolve() for path in self.hidden)
-        view = View(_existing(self.system), hidden, _existing(readable), scratch, self.card)
+        view = View(_existing(self.system), hidden, _existing(readable), scratch, self.gpu)
         in_namespaces = self.mechanism == "bubblewrap"
         calls = compiled_filter(runs_answer=self.runs_answer, in_namespaces=in_namespaces)
         argv = [str(self.confine), str(scratch), calls.hex()]
@@ -66,5 +66,5 @@ def system_folders(session: Session) -> tuple[Path, ...]:
 
 def hidden_folders(session: Session) -> tuple[Path, ...]:
     workspace = session.workspace
-    book = [workspace.book / name for name in ("solutions", "grader/checks", "exercises", ".git")]
+    book = [workspace.stock_book / n for n in ("solutions", "grader/checks", "exercises", ".git")]
     return (*book, workspace.build, workspace.cache, Path(tempfile.gettempdir()))

@@ -1,12 +1,12 @@
 """The system calls that confined code is refused, through libseccomp."""
 
-import ctypes
 import errno
 import functools
 import os
+from typing import NamedTuple
 
-_ALLOW, _FAIL_WITH = 0x7FFF0000, 0x00050000
-_NOT_EQUAL, _MASKED_EQUAL = 1, 7
+from warpbook.base.errors import WarpbookError
+
 _INT = 0xFFFFFFFF  # The kernel ignores the upper half of an `int`, so a comparison must too.
 
 _AF_UNIX, _SOCKET_TYPE, _SOCK_DGRAM, _SOCK_RAW = 1, 0xF, 2, 3
@@ -27,43 +27,46 @@ _FILE_ATTRIBUTES = (
 _RECENT = {"fchmodat2": 452, "setxattrat": 463, "removexattrat": 466}
 
 
-class Condition(ctypes.Structure):
-    _fields_ = (
-        ("argument", ctypes.c_uint),
-        ("comparison", ctypes.c_int),
-        ("first", ctypes.c_uint64),
-        ("second", ctypes.c_uint64),
-    )
+class NoSeccomp(WarpbookError):
+    pass
+
+
+class Condition(NamedTuple):
+    argument: int
+    comparison: str  # The name of pyseccomp's constant.
+    operands: tuple[int, ...]
 
 
 def _differs(argument: int, value: int) -> Condition:
-    return Condition(argument, _NOT_EQUAL, value, 0)
+    return Condition(argument, "NE", (value,))
 
 
 def _has(argument: int, mask: int, value: int) -> Condition:
-    return Condition(argument, _MASKED_EQUAL, mask, value)
+    return Condition(argument, "MASKED_EQ", (mask, value))
 
 
 class Filter:
     def __init__(self) -> None:
-        self._library = ctypes.CDLL("libseccomp.so.2")
-        self._library.seccomp_init.restype = ctypes.c_void_p
-        self._context = ctypes.c_void_p(self._library.seccomp_init(ctypes.c_uint32(_ALLOW)))
-
-    def _call(self, function: str, *arguments: object) -> None:
-        if (result := getattr(self._library, function)(self._context, *arguments)) < 0:
-            raise OSError(f"seccomp: {os.strerror(-result)}")
+        try:
+            import pyseccomp  # type: ignore[import-untyped,unused-ignore]
+        except (RuntimeError, OSError):  # Importing it loads the system's library.
+            raise NoSeccomp("libseccomp is not installed") from None
+        self._seccomp = pyseccomp
+        self._filter = pyseccomp.SyscallFilter(pyseccomp.ALLOW)
 
     def refuse(self, names: str, when: Condition | None = None, error: int = errno.EPERM) -> None:
+        seccomp, conditions = self._seccomp, []
+        if when:
+            comparison = getattr(seccomp, when.comparison)
+            conditions.append(seccomp.Arg(when.argument, comparison, *when.operands))
         for name in names.split():
-            number = _RECENT.get(name) or self._library.seccomp_syscall_resolve_name(name.encode())
+            number = _RECENT.get(name) or seccomp.resolve_syscall(seccomp.Arch.NATIVE, name)
             if number >= 0:  # Otherwise this architecture lacks the call.
-                conditions = (1, ctypes.byref(when)) if when else (0, None)
-                self._call("seccomp_rule_add_array", _FAIL_WITH | error, number, *conditions)
+                self._filter.add_rule(seccomp.ERRNO(error), number, *conditions)
 
     def export(self) -> bytes:
         with os.fdopen(os.memfd_create("filter"), "rb") as file:
-            self._call("seccomp_export_bpf", file.fileno())
+            self._filter.export_bpf(file)
             file.seek(0)
             return file.read()
 
@@ -85,8 +88,8 @@ def forbid_to_answers(rules: Filter) -> None:
     rules.refuse("clone3", error=errno.ENOSYS)
 
 
-def keep_to_itself(rules: Filter) -> None:
-    """What namespaces would hide, and Landlock does not cover on every kernel."""
+def forbid_what_landlock_misses(rules: Filter) -> None:
+    """Without namespaces, these calls could affect other processes or files despite Landlock."""
     rules.refuse("kill tgkill rt_sigqueueinfo rt_tgsigqueueinfo", _differs(0, _OWN_ID))
     rules.refuse("prlimit64 sched_setaffinity sched_setscheduler sched_setattr", _differs(0, 0))
     rules.refuse("setpriority ioprio_set")
@@ -107,5 +110,5 @@ def compiled_filter(*, runs_answer: bool, in_namespaces: bool) -> bytes:
     if runs_answer:
         forbid_to_answers(rules)
         if not in_namespaces:
-            keep_to_itself(rules)
+            forbid_what_landlock_misses(rules)
     return rules.export()

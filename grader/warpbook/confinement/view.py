@@ -10,4 +10,4 @@ class View:
     hidden: list[Path]  # Without links. Hidden even where they lie below a system folder.
     readable: list[Path]
     scratch: Path
-    card: bool
+    gpu: bool

@@ -10,11 +10,11 @@ from contextlib import contextmanager
 from dataclasses import dataclass, replace
 from pathlib import Path
 
-from warpbook.base.errors import WarpbookError
+from warpbook.base.errors import AnswerError
+from warpbook.base.scratch import scratch_folder
 from warpbook.content.manifest import Exercise
 from warpbook.grading import unpacking  # OLD
 from warpbook.grading.unpacking import Unpacker
-from warpbook.toolchain.compiler import scratch_folder
 
 _COPY_MARK = re.compile(
     r"(?:-\d{1,2}|-[0-9a-f]{8}(?:-[0-9a-f]{4}){3}-[0-9a-f]{12}| ?\(\d+\))(?=\.)"
@@ -26,7 +26,7 @@ def first_name_of(file_name: str) -> str:
     return _COPY_MARK.sub("", file_name)
 
 
-class RefusedSubmission(WarpbookError):
+class RefusedSubmission(AnswerError):
     pass
 
 

@@ -10,7 +10,7 @@ import jinja2
 from warpbook import __version__
 from warpbook.base.errors import WarpbookError
 from warpbook.base.json_files import json_bytes
-from warpbook.base.sources import read_text
+from warpbook.base.sources import Source, read_text
 from warpbook.base.workspace import PACKAGE, Workspace
 from warpbook.content.course import Assignment, Course
 from warpbook.content.edition import EDITION_FILE, Edition
@@ -25,7 +25,7 @@ from warpbook.handout.files import (
     without_dead_links,
 )
 from warpbook.toolchain.backend import targets_of
-from warpbook.toolchain.compiler import CompileFailure, Source
+from warpbook.toolchain.compiler import CompileFailure
 from warpbook.toolchain.session import Session
 from warpbook.verification.static import with_threshold
 

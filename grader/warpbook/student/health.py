@@ -14,8 +14,8 @@ from typing import Literal
 
 from warpbook.base import process
 from warpbook.base.errors import WarpbookError
+from warpbook.base.files import is_on_remote_drive
 from warpbook.base.workspace import Workspace
-from warpbook.student.watch.saves import needs_polling
 from warpbook.toolchain import tools
 from warpbook.toolchain.backend import find_driver, find_obstacle, targets_of
 from warpbook.toolchain.compiler import scratch_folder
@@ -108,7 +108,7 @@ def _surroundings(workspace: Workspace) -> Iterator[Observation]:
     if not shutil.which("addr2line"):
         remedy = "Install binutils, or findings will not name lines of host code."
         yield Observation("warning", "addr2line", "missing", remedy)
-    if needs_polling(workspace.work):
+    if is_on_remote_drive(workspace.work):
         remedy = "Builds are much faster on a Linux disk, such as your home folder in WSL."
         yield Observation("warning", "folder", "it is on a Windows or network drive", remedy)
     elif importlib.util.find_spec("watchfiles") is None:

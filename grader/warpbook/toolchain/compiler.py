@@ -9,20 +9,18 @@ from __future__ import annotations
 import os
 import re
 import secrets
-import tempfile
+import signal
 import threading
 from collections.abc import Callable, Iterator, Sequence
-from contextlib import contextmanager
 from dataclasses import dataclass
 from pathlib import Path
 
 from warpbook.base import process
 from warpbook.base.cache import Cache, key_of
-from warpbook.base.errors import WarpbookError
-from warpbook.base.files import is_plain
+from warpbook.base.errors import AnswerError, WarpbookError
 from warpbook.base.includes import local_headers
+from warpbook.base.scratch import scratch_folder as scratch_folder  # OLD
 from warpbook.base.sources import Source as Source  # OLD
-from warpbook.base.workspace import private_folder
 from warpbook.content.manifest import DEFAULT_ARCH
 from warpbook.toolchain.commands import Toolchain
 
@@ -32,17 +30,28 @@ Sandbox = Callable[[Path, Sequence[Path]], Sequence[str]]
 
 LIMITS = process.Limits(seconds=300, memory_bytes=4 << 30)
 _ENVIRONMENT_THAT_MATTERS = ("NVCC_PREPEND_FLAGS", "NVCC_APPEND_FLAGS", "CPATH")
-
-
-@contextmanager
-def scratch_folder() -> Iterator[Path]:
-    parent = Path(tempfile.gettempdir())
-    with tempfile.TemporaryDirectory(
-        prefix="warpbook-tmp-",
-        dir=parent if is_plain(parent) else private_folder(),
-        ignore_cleanup_errors=True,
-    ) as name:
-        yield Path(name)
+_TRIVIAL = """\
+#include <cstdio>
+#ifdef __CUDACC__
+__global__ void kernel() {}
+#endif
+int main() {}
+"""
+# As nvcc's front end and GCC write it: `a.cu(3): error: ...` and `a.cu:3:1: fatal error: ...`.
+_ERROR_IN_USER_FILE = re.compile(
+    r"^warpbook-(source|include\d+)/[^\s(:]+(\(\d+\)|:\d+:\d+): (fatal )?error\b"
+    r"(?!: error (writing|closing))",
+    re.MULTILINE,
+)
+# GCC and nvcc exit with the same status as for bad code when a tool of theirs is killed or starved,
+# and a trivial file may still fit. Only their words tell. Quoted source lines are indented.
+_OUT_OF_RESOURCES = re.compile(
+    r"(?=\S).*(out of memory|memory exhausted|memory allocation fail|cannot allocate memory"
+    r"|of 'std::bad_alloc|no space left on device|disk quota exceeded|input/output error"
+    r"|resource temporarily unavailable|signal terminated program|terminated with signal"
+    r"|died due to signal)",
+    re.IGNORECASE,
+)
 
 
 @dataclass(frozen=True)
@@ -51,12 +60,13 @@ class Product:
     log: str  # Warnings, with the user's own paths.
 
 
-class CompileFailure(Exception):
+class CompileFailure(AnswerError):
     """The compiler or the linker rejected the user's code."""
 
-    def __init__(self, log: str) -> None:
+    def __init__(self, log: str, exceeded: process.Limit | None = None) -> None:
         super().__init__(log)
         self.log = log
+        self.exceeded = exceeded
 
 
 @dataclass(frozen=True)
@@ -106,9 +116,9 @@ class Compiler:
         unique = "" if headers.complete else secrets.token_hex()
         inputs: list[str | bytes] = [source.text, definitions, unique, *headers.contents]
         try:
-            made = self._make(argv, product, inputs, stage, readable)
+            made = self._make(command, argv, product, inputs, stage, readable)
         except CompileFailure as failure:
-            raise CompileFailure(source.restore_paths(failure.log)) from None
+            raise CompileFailure(source.restore_paths(failure.log), failure.exceeded) from None
         return Product(made.path, source.restore_paths(made.log))
 
     def link(
@@ -124,10 +134,11 @@ class Compiler:
             for name, content in zip(names, contents, strict=True):
                 (scratch / name).write_bytes(content)
 
-        return self._make(argv, product, contents, stage, ())
+        return self._make(command, argv, product, contents, stage, ())
 
     def _make(
         self,
+        command: str,
         argv: list[str],
         product: str,
         inputs: Sequence[str | bytes],
@@ -141,18 +152,48 @@ class Compiler:
         if entry is None:
             with scratch_folder() as scratch:
                 stage(scratch)
-                readable = [*readable, *(Path(word) for word in argv if word.startswith("/"))]
-                finished = process.run(
-                    [*(self.sandbox(scratch, readable) if self.sandbox else ()), *argv],
-                    cwd=scratch,
-                    env={**os.environ, "TMPDIR": str(scratch), "LC_ALL": "C"},
-                    limits=LIMITS,
-                    cancel=self.cancel,
-                )
-                _raise_unless_made(finished, scratch / product)
+                finished = self._run(argv, scratch, readable)
+                if not (finished.ok and (scratch / product).is_file()):
+                    raise self._whose_fault(command, finished)
                 (scratch / "log").write_text(finished.output, encoding="utf-8")
                 entry = self.cache.store(key, [scratch / product, scratch / "log"])
         return Product(entry / product, (entry / "log").read_text(encoding="utf-8"))
+
+    def _run(self, argv: list[str], scratch: Path, readable: Sequence[Path]) -> process.Finished:
+        readable = [*readable, *(Path(word) for word in argv if word.startswith("/"))]
+        return process.run(
+            [*(self.sandbox(scratch, readable) if self.sandbox else ()), *argv],
+            cwd=scratch,
+            env={**os.environ, "TMPDIR": str(scratch), "LC_ALL": "C"},
+            limits=LIMITS,
+            cancel=self.cancel,
+        )
+
+    def _whose_fault(self, command: str, failed: process.Finished) -> WarpbookError:
+        """An error on a line of the user's is theirs. For any other, the tools must be sound."""
+        if not failed.exceeded:
+            if not failed.output.strip() or _was_stopped(failed):
+                return _fault("the compiler was killed, or ran out of memory or disk", failed)
+            if _ERROR_IN_USER_FILE.search(failed.output):
+                return CompileFailure(failed.output)
+        if not (control := self._run_on_trivial_file(command)).ok:
+            return _fault("the compiler cannot build even a trivial file", control)
+        if failed.exceeded:
+            amount = f"{LIMITS.seconds} seconds" if failed.exceeded == "time" else "4 GiB of memory"
+            return CompileFailure(f"error: compiling took over {amount}", failed.exceeded)
+        if re.search(r"^nvcc fatal", failed.output, re.MULTILINE):  # It read no code.
+            return _fault("nvcc refused its command line", failed)
+        return CompileFailure(failed.output)
+
+    def _run_on_trivial_file(self, command: str) -> process.Finished:
+        name = "trivial.cpp" if command.startswith("link") else "trivial.cu"
+        blanks = {"source": name, "object": "made", "output": "made"}
+        argv = self.toolchain.command(
+            command, objects=[name], arch=DEFAULT_ARCH, card=DEFAULT_ARCH, extra=[], **blanks
+        )
+        with scratch_folder() as scratch:
+            (scratch / name).write_text(_TRIVIAL)
+            return self._run(argv, scratch, ())
 
 
 def _definition(define: str) -> str:
@@ -176,25 +217,15 @@ def fingerprint(argv: Sequence[str]) -> Iterator[str | bytes]:
             yield f"{argument} {file.stat().st_mtime_ns} {file.stat().st_size}"
 
 
-# The compiler failed for a reason that lies in the machine. Quoted source lines are indented.
-_MACHINE_TROUBLE = re.compile(
-    r"^(nvcc fatal|bwrap: |cannot confine: |sh: \d+: .*not found|\S.*: No space left on device$"
-    r"|\S+host_config\.h.*unsupported GNU version|\S+: fatal error: cannot execute)",
-    re.MULTILINE,
-)
+def _was_stopped(failed: process.Finished) -> bool:
+    """nvcc reports a signal that ended one of its tools as 128 and the signal's number."""
+    by_signal = failed.status <= 0 or 128 < failed.status < 128 + signal.NSIG
+    remarks = (line for line in failed.output.splitlines() if not _ERROR_IN_USER_FILE.match(line))
+    return by_signal or any(map(_OUT_OF_RESOURCES.match, remarks))
 
 
-def _raise_unless_made(finished: process.Finished, product: Path) -> None:
-    if finished.exceeded == "time":
-        raise CompileFailure(f"error: compiling took over {LIMITS.seconds} seconds")
-    if finished.exceeded == "memory":
-        raise CompileFailure("error: compiling took over 4 GiB of memory")
-    if finished.ok and product.is_file():
-        return
-    silent = not finished.output.strip()
-    if finished.status <= 0 or silent or _MACHINE_TROUBLE.search(finished.output):
-        raise WarpbookError(
-            f"the compiler could not run (status {finished.status}).",
-            f"{finished.output.strip()[-1000:]}\n`warpbook doctor` checks the tools.".lstrip(),
-        )
-    raise CompileFailure(finished.output)
+def _fault(problem: str, finished: process.Finished) -> WarpbookError:
+    return WarpbookError(
+        f"{problem} (status {finished.status}); this is not about your code.",
+        f"{finished.output.strip()[-1000:]}\n`warpbook doctor` checks the tools.".lstrip(),
+    )

@@ -6,9 +6,10 @@ import json
 
 from warpbook.base.cache import Cache, key_of
 from warpbook.base.includes import local_headers
+from warpbook.base.scratch import scratch_folder
 from warpbook.content.manifest import Exercise
 from warpbook.grading.dependencies import checks_digest
-from warpbook.toolchain.compiler import fingerprint, scratch_folder
+from warpbook.toolchain.compiler import fingerprint
 from warpbook.toolchain.session import Session
 from warpbook.verification.trial import Outcome, try_variant
 from warpbook.verification.variants import Variant

@@ -5,12 +5,11 @@ from __future__ import annotations
 from dataclasses import dataclass
 from typing import Literal
 
-from warpbook.base.sources import decode, read_text
+from warpbook.base.sources import Source, decode, read_text
 from warpbook.base.toml import TomlError, read_toml
 from warpbook.content.known_answers import ANSWERS_FILE, KnownAnswer, KnownAnswers, Mistake
 from warpbook.content.manifest import Exercise
 from warpbook.content.stubs import stub_of
-from warpbook.toolchain.compiler import Source
 
 Role = Literal["solution", "right", "stub", "baseline", "mistake"]
 

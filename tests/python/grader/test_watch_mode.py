@@ -8,11 +8,14 @@ import select
 import struct
 import subprocess
 import termios
+from pathlib import Path
+from types import SimpleNamespace
 
 import pytest
 from students import BROKEN, LAUNCHER, RIGHT, UNGUARDED, processes_with, wait_until
 
-from warpbook.student.watch.saves import needs_polling
+from warpbook.base.files import is_on_remote_drive
+from warpbook.student.watch.saves import SaveWatcher
 
 ENDLESS = RIGHT.replace("  add<<<", "  for (volatile int k = 0; k == 0;) {}\n  add<<<")
 
@@ -132,8 +135,16 @@ def test_polling_on_a_narrow_terminal_without_colour(student, watch):
     assert [line for line in lines if len(line) > 40 and "/" not in line] == []
 
 
+def test_a_save_that_raises_no_event_is_noticed(exercise, tmp_path):
+    """As on a Windows or network drive: here the events are those of another folder."""
+    saved = []
+    with SaveWatcher(tmp_path / "silent", [exercise], saved.append):
+        exercise.answer.write_text(RIGHT)
+        assert wait_until(lambda: saved, seconds=30)[0] == exercise
+
+
 @pytest.mark.parametrize(
-    ("folder", "polls"),
+    ("folder", "remote"),
     [
         ("/mnt/c/book", True),
         ("/net/my home/book", True),
@@ -141,10 +152,8 @@ def test_polling_on_a_narrow_terminal_without_colour(student, watch):
         ("/b", False),
     ],
 )
-def test_windows_and_network_drives_are_polled(tmp_path, folder, polls):
-    mounts = tmp_path / "mounts"
-    mounts.write_text(
-        "/dev/sdc / ext4 rw 0 0\nC:\\134 /mnt/c 9p rw 0 0\n"
-        "server:/home /net/my\\040home nfs4 rw 0 0\n/dev/sdd /net/my\\040home/disk ext4 rw 0 0\n"
-    )
-    assert needs_polling(type(tmp_path)(folder), mounts) == polls
+def test_windows_and_network_drives_are_known(monkeypatch, folder, remote):
+    kinds = {"/": "ext4", "/mnt/c": "9p", "/net/my home": "nfs4", "/net/my home/disk": "ext4"}
+    mounts = [SimpleNamespace(mountpoint=at, fstype=kind) for at, kind in kinds.items()]
+    monkeypatch.setattr("psutil.disk_partitions", lambda all: mounts)
+    assert is_on_remote_drive(Path(folder)) == remote

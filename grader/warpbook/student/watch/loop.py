@@ -141,17 +141,17 @@ class Watch:
             self._in_background(lambda: self._session.build.ensure(*targets))
         screen.print_place(self._console, exercise)
 
-        def hear(update: Update) -> None:
-            self._inbox.put(partial(self._heard, check, update))
+        def on_update(update: Update) -> None:
+            self._inbox.put(partial(self._updated, check, update))
 
         def work() -> None:
             session = replace(self._session, cancel=check.cancel)
-            result = study.check(session, exercise, listener=hear)
+            result = study.check(session, exercise, listener=on_update)
             self._inbox.put(partial(self._finished, check, result))
 
         self._in_background(work)
 
-    def _heard(self, check: _Check, update: Update) -> None:
+    def _updated(self, check: _Check, update: Update) -> None:
         if check is self._check:
             check.narrator.on_event(update)
 

@@ -11,28 +11,10 @@ from pathlib import Path
 
 from warpbook.content.manifest import Exercise
 
-_POLL_SECONDS = 0.25
-# Changes made from the other side of these never reach inotify.
-_REMOTE = re.compile(
-    r"9p|drvfs|v9fs|nfs\d?|cifs|smb\w*|fuse.*|virtiofs|vboxsf|afs|lustre|gpfs|ceph"
-)
+# Windows and network drives send no events, so the files are also compared this often.
+_POLL_MILLISECONDS = 250
 
 Snapshot = tuple[tuple[str, int, int, int, int], ...]
-
-
-def needs_polling(folder: Path, mounts: Path = Path("/proc/self/mounts")) -> bool:
-    try:
-        rows = [line.split() for line in mounts.read_text(errors="surrogateescape").split("\n")]
-    except OSError:
-        return True
-    kinds = {
-        re.sub(r"\\([0-7]{3})", lambda match: chr(int(match[1], 8)), row[1]): row[2]
-        for row in rows
-        if len(row) > 2
-    }
-    real = folder.resolve()
-    kind = next((kinds[str(path)] for path in (real, *real.parents) if str(path) in kinds), "")
-    return _REMOTE.fullmatch(kind) is not None
 
 
 def _snapshot(exercise: Exercise) -> Snapshot | None:
@@ -71,27 +53,27 @@ class SaveWatcher:
         self._stop.set()
         self._thread.join(timeout=2)
 
-    def _moments(self) -> Iterator[object]:
-        if not (os.environ.get("WARPBOOK_POLL") or needs_polling(self._folder)):
-            # Without the library, or with no inotify watches left, polling takes over.
-            with contextlib.suppress(ImportError, OSError, RuntimeError):
-                import watchfiles
+    def _wake_ups(self) -> Iterator[object]:
+        import watchfiles
 
+        self._folder.mkdir(parents=True, exist_ok=True)
+        for polling in (bool(os.environ.get("WARPBOOK_POLL")), True):
+            with contextlib.suppress(OSError, RuntimeError):  # No inotify watches are left.
                 yield from watchfiles.watch(
                     self._folder,
                     watch_filter=None,
                     debounce=300,
                     step=30,
                     stop_event=self._stop,
-                    rust_timeout=2000,
+                    rust_timeout=_POLL_MILLISECONDS,
                     yield_on_timeout=True,
-                    force_polling=False,
+                    force_polling=polling,
+                    poll_delay_ms=60_000,  # Our own comparison does the polling, and does less.
+                    ignore_permission_denied=True,
                 )
-        while not self._stop.wait(_POLL_SECONDS):
-            yield None
 
     def _watch(self) -> None:
-        for _ in self._moments():
+        for _ in self._wake_ups():
             for exercise in self._exercises:
                 snapshot = _snapshot(exercise)
                 if snapshot and snapshot != self._seen[exercise.id]:
