@@ -67,7 +67,7 @@ def _library(session: Session, exercise: Exercise) -> Prepared:
     # CUB picks its tuning by the architecture that it is compiled for, so it gets the card's own.
     native = replace(exercise, arch=card.arch, libraries=needed)
     try:
-        return compile_answer(session, native, source, jobs=1, card_only=True)
+        return compile_answer(session, native, source, jobs=1, gpu_only=True)
     except CompileFailure as failure:
         return Row("library", reason=_first_error(failure), failed=True)
 

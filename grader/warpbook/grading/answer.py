@@ -6,10 +6,11 @@ import time
 from concurrent.futures import Future
 from contextlib import closing
 from dataclasses import replace
+from functools import partial
 from pathlib import Path
 from threading import Thread
 
-from warpbook.base.errors import WarpbookError
+from warpbook.base.errors import Cause, Unsupported, WarpbookError
 from warpbook.base.sources import UnreadableSource
 from warpbook.content.manifest import Exercise
 from warpbook.content.stubs import is_untouched
@@ -19,6 +20,7 @@ from warpbook.grading import pictures
 from warpbook.grading.baseline import BaselineAhead
 from warpbook.grading.digests import digest_of, headers_digest_of
 from warpbook.grading.evidence import CheckOutcome
+from warpbook.grading.fallback import grade_with_fallback
 from warpbook.grading.judge import Judge, LimitExceeded
 from warpbook.grading.programs import (
     Programs,
@@ -42,7 +44,7 @@ def grade_answer(
     answer: Path | Source | None,
     request: Request | None = None,
 ) -> ExerciseResult:
-    """Any number of threads may call this. A fault of ours comes back as the status `error`."""
+    """Thread-safe. A fault or limit of ours is not raised, but comes back as the status `error`."""
     request = request or Request()
     started = time.monotonic()
     result = ExerciseResult(
@@ -65,20 +67,43 @@ def grade_answer(
         result = replace(result, digest=digest_of(source.text), headers_digest=headers_digest)
         if not request.runs_stub and is_untouched(exercise, source.text):
             return replace(result, reason="the file is still the stub")
-        result = _grade(session, exercise, source, request, result)
+        grade = partial(_grade_on_backend, exercise, source, result)
+        if request.consults_simulator:
+            result = grade_with_fallback(grade, session, exercise, source, request)
+        else:
+            result = grade(session, request)
     except UnreadableSource as error:
-        told = Diagnostic(
+        diagnostic = Diagnostic(
             "unreadable-file", f"{error.message} {error.remedy}".strip(), str(result.file)
         )
         stages = _stages_without_running(exercise, "failed")
         result = replace(
-            result, status="failed", stages=stages, findings=(Finding("builds", told),)
+            result, status="failed", stages=stages, findings=(Finding("builds", diagnostic),)
         )
-    except (WarpbookError, OSError) as error:
-        result = replace(result, status="error", reason=str(error))
     except Exception as error:  # One exercise's trouble must not stop the others.
-        result = replace(result, status="error", reason=f"{type(error).__name__}: {error}")
+        result = _without_verdict(result, error)
     return replace(result, seconds=time.monotonic() - started)
+
+
+def _without_verdict(blank: ExerciseResult, error: Exception) -> ExerciseResult:
+    """A mistake of the answer's is a finding. So an exception is our limit, or our fault."""
+    is_worded = isinstance(error, WarpbookError | OSError)
+    reason = str(error) if is_worded else f"{type(error).__name__}: {error}"
+    cause = Cause.UNSUPPORTED if isinstance(error, Unsupported) else Cause.INTERNAL
+    return replace(blank, status="error", reason=reason, cause=cause)
+
+
+def _grade_on_backend(
+    exercise: Exercise, source: Source, blank: ExerciseResult, session: Session, request: Request
+) -> ExerciseResult:
+    """Trouble on one back end is a result too, after which the other can be tried."""
+    blank = replace(blank, backend=session.backend.name)
+    try:
+        return _grade(session, exercise, source, request, blank)
+    except UnreadableSource:
+        raise
+    except (WarpbookError, OSError) as error:
+        return _without_verdict(blank, error)
 
 
 def _stages_without_running(exercise: Exercise, builds: StageState) -> tuple[StageResult, ...]:
@@ -87,7 +112,7 @@ def _stages_without_running(exercise: Exercise, builds: StageState) -> tuple[Sta
 
 
 def _start_building_checks(session: Session, exercise: Exercise) -> Future[None]:
-    """A compile error or a cancelled check neither waits for this build nor stops it."""
+    """Builds in the background, and goes on after a compile error: the next save will need it."""
     built: Future[None] = Future()
 
     def build() -> None:
@@ -153,10 +178,10 @@ def _run_checks(
             outcomes = transcript.outcomes
         except LimitExceeded as exceeded:
             message = f"the answer was stopped for using over {exceeded.amount}"
-            told = Diagnostic(
+            diagnostic = Diagnostic(
                 "crash", message, str(transcript.source.path), problem=f"{exceeded.limit}-limit"
             )
-            transcript.add(Finding("correct", told))
+            transcript.add(Finding("correct", diagnostic))
             outcomes = transcript.outcomes
         if request.pictures:
             transcript.pictures = pictures.publish(transcript.pictures, request.pictures)
@@ -186,14 +211,15 @@ def _grade(
         built.result()
         judge = Judge(session, exercise, programs, request)
         outcomes = _run_checks(judge, request, transcript, baseline)
-    partial = "only some checks were asked for" if request.test_filter or request.only_case else ""
+    is_partial = request.test_filter or request.only_case
+    skip_reason = "only some checks were asked for" if is_partial else ""
     verdict = decide(
         exercise.weights,
         outcomes,
         transcript.findings,
         transcript.speed,
         faults=transcript.faults,
-        skip_reason=transcript.skip_reason or partial,
+        skip_reason=transcript.skip_reason or skip_reason,
     )
     stages = (StageResult("builds", "passed"), *verdict.stages)
     if any(each.kind in ("missing-function", "pasted-character") for each in transcript.findings):
@@ -203,6 +229,7 @@ def _grade(
         status=verdict.status,
         score=verdict.score,
         reason=verdict.reason,
+        cause=Cause.INTERNAL if verdict.status == "error" else None,
         stages=stages,
         findings=tuple(transcript.findings),
         notes=tuple(transcript.notes),

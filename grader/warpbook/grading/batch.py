@@ -29,7 +29,7 @@ Result = TypeVar("Result")
 
 
 def build_checks(session: Session, exercises: Iterable[Exercise]) -> None:
-    """One build keeps every core busy. Checks that fail to build are reported when graded."""
+    """Builds them all at once, to use every core. `grade_answer` reports any failure."""
     targets = [target for exercise in exercises for target in build_targets(session, exercise)]
     with contextlib.suppress(BuildError):
         session.build.ensure(*targets)

@@ -7,7 +7,7 @@ from dataclasses import dataclass, field, replace
 from pathlib import Path
 from typing import Any, Literal
 
-from warpbook.base.errors import EXIT_ERROR, EXIT_FAILED, EXIT_PASSED
+from warpbook.base.errors import EXIT_ERROR, EXIT_FAILED, EXIT_PASSED, Cause
 from warpbook.diagnostics import Diagnostic
 
 Status = Literal["passed", "failed", "not-started", "skipped", "error"]
@@ -31,8 +31,8 @@ class Speed:
     baseline_seconds: float | None = None
     samples: int | None = None
     device: str | None = None
-    limit: str | None = None  # What bounds this work, and the time that it allows.
-    limit_seconds: float | None = None
+    limit: str | None = None  # The hardware resource that bounds this work, such as "memory".
+    limit_seconds: float | None = None  # The shortest time that this resource allows.
 
 
 @dataclass(frozen=True)
@@ -69,9 +69,10 @@ class ExerciseResult:
     backend: str
     seed: int
     file: Path | None
-    digest: str = ""  # Of the text that was graded,
-    headers_digest: str = ""  # and of what it included when the check began.
+    digest: str = ""  # Of the text that was graded.
+    headers_digest: str = ""  # Of the headers that it included, when the check began.
     reason: str = ""  # Why it was skipped, not started, or could not be graded.
+    cause: Cause | None = None  # Set if and only if the status is `error`.
     stages: tuple[StageResult, ...] = ()
     findings: tuple[Finding, ...] = ()
     notes: tuple[Finding, ...] = ()
@@ -82,6 +83,9 @@ class ExerciseResult:
     pictures: Mapping[str, Path] = field(default_factory=dict)
     reports: tuple[Mapping[str, Any], ...] = ()  # The simulator's, if they were asked for.
     seconds: float = 0
+
+    def state_of(self, stage: str) -> StageState:
+        return next((each.state for each in self.stages if each.name == stage), "not-run")
 
     @property
     def speeds(self) -> list[Speed]:
@@ -98,13 +102,13 @@ def exit_status(results: Iterable[ExerciseResult]) -> int:
 
 
 def with_paths(result: ExerciseResult, rename: Callable[[Path], Path]) -> ExerciseResult:
-    """For files that were graded under another path than the one their owner knows."""
+    """Renames every file in a result, as from an unpacked copy to the student's own path."""
 
     def renamed(finding: Finding) -> Finding:
-        told = finding.diagnostic
-        labels = tuple(replace(at, file=str(rename(Path(at.file)))) for at in told.labels)
-        file = told.file and str(rename(Path(told.file)))
-        return replace(finding, diagnostic=replace(told, file=file, labels=labels))
+        diagnostic = finding.diagnostic
+        labels = tuple(replace(at, file=str(rename(Path(at.file)))) for at in diagnostic.labels)
+        file = diagnostic.file and str(rename(Path(diagnostic.file)))
+        return replace(finding, diagnostic=replace(diagnostic, file=file, labels=labels))
 
     return replace(
         result,

@@ -8,7 +8,7 @@ from dataclasses import dataclass
 from warpbook.grading.evidence import CheckOutcome, stage_of
 from warpbook.grading.results import Finding, Speed, StageResult, StageState, Status
 
-# These cost their own stage. Any other finding means that the answer is wrong or unsafe.
+# These findings lose only their own stage's weight. Any other one makes the score 0.
 _PARTIAL_KINDS = ("leak", "technique", "too-slow")
 
 

@@ -31,8 +31,8 @@ def _moment(text: str) -> datetime:
 def _test(result: ExerciseResult) -> dict[str, Any]:
     test = {"name": result.id, "status": "passed" if result.status == "passed" else "failed"}
     if result.status in _UNDECIDED:
-        told = f"warpbook reached no verdict: {result.reason}\nAsk the course staff to grade it."
-        return {**test, "name": f"{result.id} (NOT GRADED)", "output": printable(told)}
+        output = f"warpbook reached no verdict: {result.reason}\nAsk the course staff to grade it."
+        return {**test, "name": f"{result.id} (NOT GRADED)", "output": printable(output)}
     parts = [", ".join(f"{stage.name}: {stage.state}" for stage in result.stages), result.reason]
     parts += [render_text(finding.diagnostic) for finding in result.findings[:_MOST_FINDINGS]]
     parts += [render_text(note.diagnostic) for note in result.notes[:_MOST_FINDINGS]]

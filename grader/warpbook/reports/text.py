@@ -22,13 +22,13 @@ _MOST_NOTES = 2
 _MOST_PRINTED_LINES = 12
 _MARKS = {"passed": "✓", "failed": "✗", "running": "…", "not-run": "·"}
 _ASCII_MARKS = {"passed": "+", "failed": "x", "running": ">", "not-run": "-"}
-# Closer to the limit than this, the difference is within what timing varies.
+# From this share of the limit up, what is left is timing noise.
 _AT_THE_LIMIT = 0.95
 
 LIMIT_WORDS = {
     "memory": "a copy of as many bytes",
-    "bus": "the busier direction of the bus",
-    "arithmetic": "the card's rated arithmetic",
+    "bus": "the busier direction of PCIe",
+    "arithmetic": "the GPU's rated arithmetic",
 }
 
 
@@ -37,6 +37,17 @@ def speed_words(speed: Speed) -> str:
         f"measured on {speed.device}" if speed.basis == "measured" and speed.device else speed.basis
     )
     return f"{times(speed.speedup)} the baseline's speed, {how}; {speed.threshold:g}x needed"
+
+
+def _speeds_in_short(result: ExerciseResult) -> str:
+    if len(result.speeds) < 2:
+        return speed_words(result.speed) if result.speed else ""
+    figures = ", ".join(f"{times(speed.speedup)} {speed.basis}" for speed in result.speeds)
+    return f"{figures}; {result.speeds[0].threshold:g}x needed"
+
+
+def fallback_words(result: ExerciseResult) -> str:
+    return f"The simulator decided, because {result.fallback}." if result.fallback else ""
 
 
 def limit_words(speed: Speed, exercise_id: str) -> str:
@@ -49,9 +60,9 @@ def limit_words(speed: Speed, exercise_id: str) -> str:
         f"and {LIMIT_WORDS[speed.limit]} {units.duration(speed.limit_seconds)}"
     )
     if share >= _AT_THE_LIMIT:
-        return f"You are at this card's limit: {both}."
+        return f"You are at this GPU's limit: {both}."
     return (
-        f"You are at {units.percent(share)} of this card's limit: {both}. "
+        f"You are at {units.percent(share)} of this GPU's limit: {both}. "
         f"`warpbook bench {exercise_id}` shows how close others get."
     )
 
@@ -78,8 +89,12 @@ def summary_line(result: ExerciseResult, id_width: int = 0) -> Text:
         first = result.findings[0]
         place = f" at line {first.diagnostic.line}" if first.diagnostic.line else ""
         detail = f"{first.kind}{place}: {first.message}"
+        if result.other_speed:
+            detail += f" ({_speeds_in_short(result)})"
     else:
-        detail = speed_words(result.speed) if result.speed else ""
+        detail = _speeds_in_short(result)
+    if result.fallback:
+        detail = f"{detail.rstrip('.')}. {fallback_words(result)}".removeprefix(". ")
     score = f"{result.score:g}/{result.max_score:g}"
     line = Text.assemble(
         (f"{result.status:<12}", STATUS_STYLES[result.status]),
@@ -96,20 +111,33 @@ def totals_line(results: Sequence[ExerciseResult], backend: str) -> str:
     )
     graded = [result for result in results if result.status not in ("skipped", "error")]
     score = f"{sum(r.score for r in graded):g}/{sum(r.max_score for r in graded):g}"
-    return f"{statuses or 'Nothing graded'}; score {score} on the {backend_name(backend)}"
+    where = backend_name(backend)
+    if fallbacks := sum(bool(result.fallback) for result in results):
+        where += f" ({fallbacks} on the simulator)"
+    return f"{statuses or 'Nothing graded'}; score {score} on the {where}"
 
 
 def backend_name(backend: str) -> str:
     return "GPU" if backend == "gpu" else "simulator"
 
 
+def _closing_remark(result: ExerciseResult) -> str:
+    if result.fallback:
+        return fallback_words(result)
+    if result.other_speed and result.other_speed.speedup >= result.other_speed.threshold:
+        return "--backend gpu counts only the measured speed; auto would accept the modelled one."
+    if result.speed and result.status == "passed":
+        return limit_words(result.speed, result.id)
+    return ""
+
+
 class Narrator:
-    """Tells of one check: each finding as soon as it is known, and the verdict at the end."""
+    """Prints one check: each finding as soon as it is known, and the verdict at the end."""
 
     def __init__(self, console: Console, exercise: Exercise) -> None:
         self._console = console
         self._exercise = exercise
-        self._told: list[Finding] = []
+        self._shown: list[Finding] = []
         self._stages = {
             name: StageResult(name, "not-run") for name in ("builds", *exercise.weights)
         }
@@ -121,38 +149,38 @@ class Narrator:
     def on_event(self, update: StageResult | Finding) -> None:
         if isinstance(update, StageResult):
             self._stages[update.name] = update
-        elif not update.diagnostic.is_note and update not in self._told:
-            if len(self._told) < _MOST_FINDINGS:
-                self._tell(update)
-            self._told.append(update)
+        elif not update.diagnostic.is_note and update not in self._shown:
+            if len(self._shown) < _MOST_FINDINGS:
+                self._print(update)
+            self._shown.append(update)
 
     def conclude(self, result: ExerciseResult) -> None:
         console = self._console
         for finding in result.findings:
             self.on_event(finding)
-        if (untold := len(self._told) - _MOST_FINDINGS) > 0:
+        if (hidden := len(self._shown) - _MOST_FINDINGS) > 0:
             console.print(
-                f"... and {untold} more, which may follow from those above.\n", style="dim"
+                f"... and {hidden} more, which may follow from those above.\n", style="dim"
             )
         for note in result.notes[:_MOST_NOTES]:
-            self._tell(note)
+            self._print(note)
         if result.printed:
-            self._tell_printed(result.printed)
+            self._print_output(result.printed)
         for role, path in result.pictures.items():
             console.print(f"Picture ({role}): {printable(shown(path))}", soft_wrap=True)
         if result.status != "not-started":
             console.print(stage_line(result.stages))
-        if result.speed:
-            console.print(f"Speed: {printable(speed_words(result.speed))}.")
-            if result.status == "passed" and (words := limit_words(result.speed, result.id)):
-                console.print(words)
+        for speed in result.speeds:
+            console.print(f"Speed: {printable(speed_words(speed))}.")
+        if remark := _closing_remark(result):
+            console.print(printable(remark))
         console.print(self._verdict(result))
 
-    def _tell(self, finding: Finding) -> None:
+    def _print(self, finding: Finding) -> None:
         print_finding(self._console, finding)
         self._console.print()
 
-    def _tell_printed(self, printed: Printed) -> None:
+    def _print_output(self, printed: Printed) -> None:
         lines = printable(printed.text).rstrip("\n").split("\n")
         self._console.print(f"Your code printed ({printable(printed.case)}):", style="bold")
         for line in lines[:_MOST_PRINTED_LINES]:

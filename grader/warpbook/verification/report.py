@@ -35,12 +35,12 @@ def print_verification(console: Console, verification: Verification, *, every: b
     )
     for problem in verification.problems:
         console.print(f"  {printable(problem)}", style="red")
-    told: set[str] = set()
+    shown: set[str] = set()
     for variant, outcome in verification.outcomes:
         if outcome.problem:
-            # Checks that do not build are the same news for every variant.
-            again = outcome.result["status"] == "error" and outcome.problem in told
-            told.add(outcome.problem)
+            # If the checks do not build, every variant has that problem. Print it once.
+            again = outcome.result["status"] == "error" and outcome.problem in shown
+            shown.add(outcome.problem)
             problem = "the same" if again else outcome.problem
             console.print(printable(f"  {variant.label}: {problem}"), style="red")
             for detail in outcome.details:
