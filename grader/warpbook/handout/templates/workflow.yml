@@ -10,16 +10,33 @@ jobs:
   grade:
     runs-on: ubuntu-24.04
     timeout-minutes: 45
+    env:
+      CMAKE_CXX_COMPILER_LAUNCHER: ccache
+      CCACHE_DIR: ${{ github.workspace }}/.warpbook/ccache
     steps:
-      - uses: actions/checkout@v4
+      - uses: actions/checkout@v5
         with:
           persist-credentials: false
-      - uses: actions/cache@v4
+      - uses: actions/cache/restore@v5
+        id: cache
         with:
-          path: .warpbook/tools
-          key: warpbook-tools-${{ runner.arch }}-${{ hashFiles('edition.json') }}
-      - name: Install GoogleTest and nlohmann/json
-        run: sudo apt-get update -q && sudo apt-get install -qy libgtest-dev nlohmann-json3-dev
+          path: |
+            .warpbook/tools
+            .warpbook/ccache
+          key: warpbook-${{ runner.arch }}-${{ hashFiles('requirements/*', 'CMakeLists.txt', 'cmake/**', 'harness/**') }}
+      - name: Install ccache, GoogleTest and nlohmann/json
+        run: sudo apt-get update -q && sudo apt-get install -qy ccache libgtest-dev nlohmann-json3-dev
+      # Portable, as the next push may run on another kind of processor.
+      - name: Fetch the tools and build the checks
+        run: python3 warpbook prepare --portable
+      # Before grading, so that the cache is saved whatever the verdict.
+      - uses: actions/cache/save@v5
+        if: steps.cache.outputs.cache-hit != 'true'
+        with:
+          path: |
+            .warpbook/tools
+            .warpbook/ccache
+          key: ${{ steps.cache.outputs.cache-primary-key }}
       - name: Grade
         run: |
           # Nothing that an answer prints may be taken for a command to GitHub.
