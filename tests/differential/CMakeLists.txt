@@ -12,7 +12,7 @@ endforeach()
 
 function(add_replay test name)
   add_test(NAME differential.${test}
-           COMMAND Python3::Interpreter -B ${here}/replay.py $<TARGET_FILE:differential_${name}>
+           COMMAND ${Python3_EXECUTABLE} -B ${here}/replay.py $<TARGET_FILE:differential_${name}>
                    ${here}/recorded/${name}.txt --emulator=${CMAKE_CROSSCOMPILING_EMULATOR} ${ARGN})
   set_tests_properties(differential.${test} PROPERTIES LABELS self)
 endfunction()

@@ -25,6 +25,8 @@ from warpbook.toolchain.backend import Backend, Gpu
 T4 = Gpu("Tesla T4", 75)
 REGISTERS_MEMORY = RIGHT + "void pin(void* host) { cudaHostRegister(host, 4096, 0); }\n"
 
+_simulated = {}  # The simulator grades each answer once for all these tests.
+
 
 def failed(result, stage, kind, **facts):
     finding = Finding(stage, Diagnostic(kind, f"{kind} on the GPU"), "n = 1", {"facts": facts})
@@ -67,12 +69,13 @@ class Machine:
 
     def _grade(self, session, exercise, source, request, blank):
         self.backends.append(session.backend.name)
-        if session.backend.gpu is None:
-            return self._grade_for_real(session, exercise, source, request, blank)
-        silent = replace(request, listener=None)
-        runnable = replace(exercise, libraries=())
-        simulated = self._grade_for_real(self.session, runnable, source, silent, blank)
-        result = self._behaviour(simulated)
+        key = source.text, exercise.arch
+        if key not in _simulated:
+            runnable, silent = replace(exercise, libraries=()), replace(request, listener=None)
+            _simulated[key] = self._grade_for_real(self.session, runnable, source, silent, blank)
+        result = replace(_simulated[key], backend=session.backend.name)
+        if session.backend.gpu:
+            result = self._behaviour(result)
         for finding in result.findings if request.listener else ():
             request.listener(finding)
         return result
