@@ -1,5 +1,7 @@
 cmake_minimum_required(VERSION 3.22)
-project(warpbook VERSION 0.1.0 LANGUAGES C CXX)
+file(STRINGS grader/warpbook/__init__.py version_line REGEX "^__version__")
+string(REGEX MATCH "[0-9.]+" version "${version_line}")
+project(warpbook VERSION ${version} LANGUAGES C CXX)
 
 option(WARPBOOK_SELF_TESTS "Build the tests of the harness and the simulator" OFF)
 
@@ -12,6 +14,10 @@ set(CMAKE_EXPORT_COMPILE_COMMANDS ON)
 set(CMAKE_BUILD_RPATH_USE_ORIGIN ON)
 if(NOT CMAKE_BUILD_TYPE)
   add_compile_options(-O2)
+endif()
+if(CMAKE_SYSTEM_PROCESSOR STREQUAL "aarch64")
+  # References must come out as on x86-64, where char is signed and nothing is fused unasked.
+  add_compile_options(-fsigned-char -ffp-contract=off)
 endif()
 
 include(cmake/Dependencies.cmake)

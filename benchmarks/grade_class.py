@@ -29,10 +29,14 @@ from pathlib import Path
 ROOT = Path(__file__).resolve().parents[1]
 sys.path[0] = str(ROOT / "grader")
 
-from warpbook.base.workspace import Workspace  # noqa: E402
-from warpbook.content.catalogue import Catalogue  # noqa: E402
-from warpbook.content.manifest import Exercise  # noqa: E402
-from warpbook.verification.variants import variants_of  # noqa: E402
+from warpbook import environment
+
+environment.enter()
+
+from warpbook.base.workspace import Workspace
+from warpbook.content.catalogue import Catalogue
+from warpbook.content.manifest import Exercise
+from warpbook.verification.variants import variants_of
 
 LAUNCHER = [sys.executable, str(ROOT / "warpbook")]
 # Half of them have a speed stage.

@@ -24,6 +24,15 @@ from contextlib import contextmanager
 from pathlib import Path
 
 ROOT = Path(__file__).resolve().parents[1]
+sys.path[0] = str(ROOT / "grader")
+
+from warpbook import environment
+
+environment.enter()
+
+from warpbook.base.workspace import Workspace
+from warpbook.toolchain.build import Build
+
 LAUNCHER = [sys.executable, str(ROOT / "warpbook")]
 PATIENCE_SECONDS = 900
 
@@ -94,10 +103,6 @@ def main() -> None:
     parser.add_argument("names", nargs="*", default=["vector_add", "reduce_sum", "histogram"])
     parser.add_argument("--rounds", type=int, default=5)
     options = parser.parse_args()
-
-    sys.path.insert(0, str(ROOT / "grader"))
-    from warpbook.base.workspace import Workspace
-    from warpbook.toolchain.build import Build
 
     nvcc = str(Build(Workspace.find()).toolchain().nvcc)
     failures = {"error": "A compile error", "wrong": "A wrong answer"}

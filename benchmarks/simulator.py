@@ -22,8 +22,12 @@ from statistics import geometric_mean, median
 ROOT = Path(__file__).resolve().parent.parent
 sys.path.insert(0, str(ROOT / "grader"))
 
-from warpbook.grading.whole_program import build_program, read_sources  # noqa: E402
-from warpbook.toolchain.session import Session  # noqa: E402
+from warpbook import environment
+
+environment.enter()
+
+from warpbook.grading.whole_program import build_program, read_sources
+from warpbook.toolchain.session import Session
 
 WORKLOADS = ROOT / "benchmarks" / "workloads"
 KERNELS = ("vector_add", "tree_sum", "tiled_matmul")

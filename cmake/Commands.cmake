@@ -1,27 +1,6 @@
 # How CUDA sources are compiled and linked for each back end. The grader reads these commands from
 # toolchain.json, so this file is their only description.
-#
-# {arch} is the architecture that the code targets, such as 75, and {card} is that of the card.
-set(WARPBOOK_FLAGS_COMMON -std=c++17 -ccbin ${CMAKE_CXX_COMPILER} -cudart none -Xcompiler=-fPIC)
-set(WARPBOOK_SIM_ARCH 90) # The compute capability of the simulated GPU.
-# Plain PTX to run, machine code for its register counts, and host code that reports its accesses.
-# With DWARF 5, some versions of addr2line name the wrong file for a file's first function.
-set(WARPBOOK_FLAGS_SIM
-    -O1 -lineinfo --no-compress
-    -gencode=arch=compute_{arch},code=compute_{arch}
-    -gencode=arch=compute_{arch},code=sm_${WARPBOOK_SIM_ARCH}
-    -Xcompiler=-gdwarf-4,-g1,-fno-optimize-sibling-calls,-fsanitize=thread)
-if(CMAKE_CXX_COMPILER_ID STREQUAL "GNU")
-  # The host's memcpy calls and volatile flags must show as what they are.
-  list(APPEND WARPBOOK_FLAGS_SIM
-       -include ${PROJECT_SOURCE_DIR}/harness/sim/runtime/host/redirect_copies.h
-       -Xcompiler=-fno-builtin-memcpy,-fno-builtin-memset,-U_FORTIFY_SOURCE
-       -Xcompiler=--param=tsan-distinguish-volatile=1,--param=tsan-instrument-func-entry-exit=0)
-endif()
-# The optimiser deletes some bad accesses, so small cases also run from unoptimised PTX.
-set(WARPBOOK_FLAGS_DEBUG_PTX -G -arch=compute_{arch})
-# Machine code for the card, since a driver older than nvcc cannot compile its PTX.
-set(WARPBOOK_FLAGS_GPU -O2 -lineinfo -gencode=arch=compute_{arch},code=sm_{card})
+warpbook_nvcc_flags(${WARPBOOK_NVCC} ${WARPBOOK_NVCC_HOST_COMPILER})
 
 set(nvcc ${WARPBOOK_NVCC} ${WARPBOOK_FLAGS_COMMON})
 set(link ${CMAKE_CXX_COMPILER} -pthread ${WARPBOOK_SANITIZER_FLAGS} {objects} {extra} -o {output})
@@ -54,8 +33,9 @@ endfunction()
 
 function(warpbook_write_toolchain)
   set(json "{\"format\": 1, \"libraries\": {}, \"commands\": {}}")
-  set(fields nvcc cuda_root cuda_include cuda_version)
-  set(values ${WARPBOOK_NVCC} ${cuda_root} ${WARPBOOK_CUDA_INCLUDE} ${WARPBOOK_CUDA_VERSION})
+  set(fields nvcc cuda_root cuda_include cuda_version host_compiler)
+  set(values ${WARPBOOK_NVCC} ${cuda_root} ${WARPBOOK_CUDA_INCLUDE} ${WARPBOOK_CUDA_VERSION}
+      ${WARPBOOK_NVCC_HOST_COMPILER})
   foreach(field value IN ZIP_LISTS fields values)
     warpbook_json_string(quoted "${value}")
     string(JSON json SET "${json}" ${field} "${quoted}")

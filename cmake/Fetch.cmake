@@ -2,6 +2,8 @@
 # that fails, and a university's machines often reach the distribution's mirror and nothing else.
 set(WARPBOOK_DOWNLOADS ${CMAKE_SOURCE_DIR}/.warpbook/tools
     CACHE PATH "Where fetched libraries are kept")
+# With no network, the packages or releases lie beside the Python wheels.
+set(offline_folder "$ENV{WARPBOOK_WHEELS}")
 
 # apt checks the package against the distribution's signed index.
 function(warpbook_unpack_debian_package package folder)
@@ -10,9 +12,13 @@ function(warpbook_unpack_debian_package package folder)
   if(NOT WARPBOOK_APT_GET OR NOT WARPBOOK_DPKG_DEB)
     return()
   endif()
-  execute_process(COMMAND ${WARPBOOK_APT_GET} download ${package}
-                  WORKING_DIRECTORY ${folder} TIMEOUT 300 OUTPUT_QUIET ERROR_QUIET)
-  file(GLOB archive ${folder}/${package}_*.deb)
+  if(offline_folder)
+    file(GLOB archive "${offline_folder}/${package}_*.deb")
+  else()
+    execute_process(COMMAND ${WARPBOOK_APT_GET} download ${package}
+                    WORKING_DIRECTORY ${folder} TIMEOUT 300 OUTPUT_QUIET ERROR_QUIET)
+    file(GLOB archive ${folder}/${package}_*.deb)
+  endif()
   if(archive)
     execute_process(COMMAND ${WARPBOOK_DPKG_DEB} --extract ${archive} ${folder}
                     RESULT_VARIABLE failed ERROR_QUIET)
@@ -23,7 +29,11 @@ function(warpbook_unpack_debian_package package folder)
 endfunction()
 
 function(warpbook_unpack_release name url sha256 folder)
-  file(DOWNLOAD ${url} ${folder}/archive STATUS status TLS_VERIFY ON INACTIVITY_TIMEOUT 60)
+  if(offline_folder)
+    get_filename_component(file_name ${url} NAME)
+    set(url "file://${offline_folder}/${file_name}")
+  endif()
+  file(DOWNLOAD "${url}" ${folder}/archive STATUS status TLS_VERIFY ON INACTIVITY_TIMEOUT 60)
   list(GET status 0 failed)
   list(GET status 1 reason)
   if(NOT failed)

@@ -12,15 +12,16 @@ get_filename_component(cuda_root ${nvcc_file}/../.. ABSOLUTE)
 file(GLOB target_includes ${cuda_root}/targets/*/include)  # Where conda keeps them.
 find_path(WARPBOOK_CUDA_INCLUDE cuda_runtime_api.h
           HINTS ${cuda_root}/include ${target_includes} REQUIRED)
+set(library_folders ${cuda_root}/lib64 ${cuda_root}/lib ${WARPBOOK_CUDA_INCLUDE}/../lib)
 # NVIDIA's Python packages ship only the versioned names.
 find_library(WARPBOOK_CUDART NAMES cudart libcudart.so.13 libcudart.so.12 NAMES_PER_DIR
-             HINTS ${cuda_root}/lib64 ${cuda_root}/lib REQUIRED)
+             HINTS ${library_folders} REQUIRED)
 
 add_library(warpbook_cuda_headers INTERFACE)
 target_include_directories(warpbook_cuda_headers SYSTEM INTERFACE ${WARPBOOK_CUDA_INCLUDE})
 
 foreach(library cublas cufft)
-  find_library(WARPBOOK_LIBRARY_${library} ${library} HINTS ${cuda_root}/lib64 ${cuda_root}/lib)
+  find_library(WARPBOOK_LIBRARY_${library} ${library} HINTS ${library_folders})
 endforeach()
 
 execute_process(COMMAND ${WARPBOOK_NVCC} --version OUTPUT_VARIABLE nvcc_says)
@@ -29,6 +30,13 @@ set(WARPBOOK_CUDA_VERSION "${CMAKE_MATCH_1}")
 if(NOT release OR WARPBOOK_CUDA_VERSION VERSION_LESS 12)
   message(FATAL_ERROR "warpbook needs CUDA 12 or newer, but ${WARPBOOK_NVCC} says:\n${nvcc_says}")
 endif()
+
+include(${CMAKE_CURRENT_LIST_DIR}/HostCompiler.cmake)
+if(NOT WARPBOOK_NVCC_HOST_COMPILER)
+  warpbook_find_host_compiler(host_compiler ${WARPBOOK_NVCC} ${CMAKE_CXX_COMPILER})
+endif()
+set(WARPBOOK_NVCC_HOST_COMPILER ${host_compiler} CACHE STRING
+    "The compiler that nvcc uses for host code, or `default` for its own choice")
 
 set(WARPBOOK_BACKEND auto CACHE STRING "Where ctest runs answers: auto, gpu or sim")
 set(WARPBOOK_CARD "" CACHE STRING "The card's architecture, such as 90; found by itself if empty")

@@ -20,8 +20,12 @@ from typing import Any
 HERE = Path(__file__).resolve().parent
 sys.path.insert(0, str(HERE.parents[1] / "grader"))
 
-from warpbook.grading.whole_program import build_program, read_sources  # noqa: E402
-from warpbook.toolchain.session import Session  # noqa: E402
+from warpbook import environment
+
+environment.enter()
+
+from warpbook.grading.whole_program import build_program, read_sources
+from warpbook.toolchain.session import Session
 
 NO_GAIN = 1.1  # A measured ratio within this of 1 is no gain.
 LEAST_THRESHOLD = 1.2  # No exercise asks for less.

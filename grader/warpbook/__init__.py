@@ -1,3 +1,3 @@
 """The warpbook command line: building answers, running their checks and reporting."""
 
-__version__ = "0.1.0"
+__version__ = "0.2.0"

@@ -6,13 +6,15 @@ import importlib
 import os
 import pkgutil
 import sys
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 
 import typer
 
 from warpbook import __version__, commands
 from warpbook.base import process
 from warpbook.base.errors import EXIT_ERROR, EXIT_INTERRUPTED, EXIT_PASSED, Cancelled, WarpbookError
+from warpbook.content.edition import read_edition
+from warpbook.environment import BOOK, INSTALLED_BOOK, SetUpError
 
 DEFAULT_COMMAND = "watch"
 _WORKBOOK_COMMANDS = ("watch", "check", "hint", "reset", "submit")
@@ -51,7 +53,7 @@ def make_app(names: Sequence[str]) -> typer.Typer:
 
 
 def _require_workbook() -> None:
-    from warpbook.base.workspace import INSTALLED_BOOK, Workspace
+    from warpbook.base.workspace import Workspace
 
     if Workspace.find().work == INSTALLED_BOOK:
         raise WarpbookError(
@@ -60,7 +62,14 @@ def _require_workbook() -> None:
         )
 
 
+def _follow_edition() -> None:
+    """What will be graded on the simulator is checked there too, even beside a GPU."""
+    if (edition := read_edition(BOOK)) and edition.backend == "sim":
+        os.environ.setdefault("WARPBOOK_BACKEND", "sim")
+
+
 def _dispatch(arguments: list[str]) -> int:
+    _follow_edition()
     names = command_names()
     if not arguments and "_WARPBOOK_COMPLETE" not in os.environ:
         arguments = [DEFAULT_COMMAND]
@@ -92,13 +101,18 @@ def _collect_garbage_rarely() -> None:
 
 def main(arguments: Sequence[str] | None = None) -> int:
     _collect_garbage_rarely()
+    return guarded(lambda: _dispatch(list(sys.argv[1:] if arguments is None else arguments)))
+
+
+def guarded(work: Callable[[], int]) -> int:
+    """Runs a command or a script, and turns whatever stops it into a message and a status."""
     process.shut_down_on_signals()
     for stream in (sys.stdout, sys.stderr):
         if hasattr(stream, "reconfigure"):
             stream.reconfigure(errors="replace")
     try:
-        return _dispatch(list(sys.argv[1:] if arguments is None else arguments))
-    except WarpbookError as error:
+        return work()
+    except (WarpbookError, SetUpError) as error:
         return _complain(str(error))
     except (KeyboardInterrupt, Cancelled):
         return EXIT_INTERRUPTED

@@ -11,9 +11,8 @@ from pathlib import Path
 from warpbook import __version__
 from warpbook.base.errors import WarpbookError
 from warpbook.base.files import is_plain
+from warpbook.environment import BOOK, INSTALLED_BOOK
 
-PACKAGE = Path(__file__).resolve().parents[1]
-INSTALLED_BOOK = PACKAGE / "book"  # Only a wheel has it.
 WORKBOOK_FILE = ".warpbook.json"  # Marks a folder that `init` made.
 
 
@@ -64,8 +63,7 @@ class Workspace:
 
     @classmethod
     def find(cls) -> Workspace:
-        book = INSTALLED_BOOK if INSTALLED_BOOK.is_dir() else PACKAGE.parents[1]
-        return cls.at(book, _from_environment("WARPBOOK_WORK_DIR") or _workbook_here(book))
+        return cls.at(BOOK, _from_environment("WARPBOOK_WORK_DIR") or _workbook_here(BOOK))
 
     @classmethod
     def at(cls, book: Path, work: Path) -> Workspace:

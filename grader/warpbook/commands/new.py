@@ -16,8 +16,9 @@ def command(
 ) -> None:
     """Start an exercise of your own, from one that passes `verify` as it stands."""
     from warpbook.base.console import printable
-    from warpbook.base.workspace import INSTALLED_BOOK, Workspace, shown
+    from warpbook.base.workspace import Workspace, shown
     from warpbook.content.catalogue import Catalogue
+    from warpbook.environment import INSTALLED_BOOK
     from warpbook.handout.scaffold import scaffold
 
     workspace = Workspace.find()

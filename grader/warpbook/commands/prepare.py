@@ -1,3 +1,4 @@
+import os
 from typing import Annotated
 
 import typer
@@ -19,9 +20,11 @@ def command(
     """Fetch the tools and build the checks now, so that later runs need no network."""
     from dataclasses import replace
 
+    from warpbook import environment
     from warpbook.base.files import is_plain
-    from warpbook.base.workspace import INSTALLED_BOOK, Workspace, shared_tools
+    from warpbook.base.workspace import Workspace, shared_tools
     from warpbook.content.catalogue import Catalogue
+    from warpbook.environment import INSTALLED_BOOK
     from warpbook.toolchain.build import Build
     from warpbook.toolchain.compiler import scratch_folder
 
@@ -34,6 +37,9 @@ def command(
         shared_tools().mkdir(parents=True, exist_ok=True)
         with scratch_folder() as scratch:
             Build(replace(workspace, tools=shared_tools(), build=scratch)).toolchain()
+        # An edition's own ./warpbook needs this. Its users cannot write bytecode there.
+        os.environ["UV_COMPILE_BYTECODE"] = "1"
+        environment.provide(shared_tools())
         print(f"What this machine lacked is in {shared_tools()}, for every user.")
         return
     exercises = Catalogue.load(workspace).select(names)

@@ -53,7 +53,7 @@ def system_folders(session: Session) -> tuple[Path, ...]:
     folders = [*map(Path, _SYSTEM + _SETTINGS), toolchain.cuda_root, toolchain.cuda_include]
     if toolchain.nvcc.parents[1].resolve() == toolchain.cuda_root.resolve():
         folders.append(toolchain.nvcc.parents[1])
-    for name in (toolchain.commands["link_answer"][0], "as", "ld"):
+    for name in (toolchain.commands["link_answer"][0], toolchain.host_compiler, "as", "ld"):
         if tool := shutil.which(name):
             prefix = Path(tool).resolve().parents[1]
             # Only these, since the prefix may be a home folder.

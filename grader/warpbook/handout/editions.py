@@ -11,11 +11,12 @@ from warpbook import __version__
 from warpbook.base.errors import WarpbookError
 from warpbook.base.json_files import json_bytes
 from warpbook.base.sources import Source, read_text
-from warpbook.base.workspace import PACKAGE, Workspace
+from warpbook.base.workspace import Workspace
 from warpbook.content.course import Assignment, Course
 from warpbook.content.edition import EDITION_FILE, Edition
 from warpbook.content.manifest import Exercise, manifest_text, read_exercise
 from warpbook.content.stubs import OWN_STUB, stub_of
+from warpbook.environment import PACKAGE
 from warpbook.handout.files import (
     TEMPLATES,
     Files,
@@ -83,6 +84,7 @@ def _book_files(handout: Handout) -> Files:
     book, assignment = handout.stock.book, handout.assignment
     files = {name: (book / name).read_bytes() for name in ("CMakeLists.txt", "LICENSE", "warpbook")}
     files |= files_below(book / "cmake", "cmake") | files_below(book / "harness", "harness")
+    files |= files_below(book / "requirements", "requirements")
     files |= files_below(PACKAGE, "grader/warpbook", without=_NOT_SHIPPED)
     for exercise in handout.exercises:
         files |= _exercise_files(exercise)

@@ -15,8 +15,8 @@ from warpbook.base.activity import Activity, activity
 from warpbook.base.errors import WarpbookError
 from warpbook.base.files import locked, write_atomically
 from warpbook.base.workspace import Workspace
+from warpbook.toolchain import tools
 from warpbook.toolchain.commands import Toolchain
-from warpbook.toolchain.tools import find_build_tools, find_nvcc
 
 _BUILD_INPUTS = ("cmake", "harness", "exercises", "grader/checks")
 _PROGRESS = re.compile(r"\[ *(\d+)(?:/(\d+)|%)\]")
@@ -151,10 +151,10 @@ class Build:
             *sorted(book.glob("cmake/*")),
             *sorted(book.glob("exercises/*/*/exercise.toml")),
             self.folder / "toolchain.json",
-            *(variables.get(name, "") for name in ("WARPBOOK_NVCC", "CMAKE_COMMAND")),
+            variables.get("CMAKE_COMMAND", ""),
         ]
         parts = [str(self.folder), *(f"{file} {_identity(file)}" for file in files)]
-        parts.append(os.environ.get("WARPBOOK_NVCC", ""))
+        parts.append(tools.fingerprint(variables))
         parts += [name for name, value in self.options.items() if variables.get(name) != value]
         return hashlib.sha256(os.fsencode("\n".join(parts))).hexdigest()
 
@@ -182,39 +182,47 @@ class Build:
                 waiting.close()
                 yield lock
 
-    def _forget_unusable_configuration(self) -> None:
+    def _can_reuse(self, variables: Mapping[str, str]) -> bool:
         """CMake cannot reuse a cache that was moved, cut short, or whose tools are gone."""
-        variables = self.cache_variables()
-        tools = ("CMAKE_COMMAND", "CMAKE_MAKE_PROGRAM", "CMAKE_CXX_COMPILER", "WARPBOOK_NVCC")
-        # Looked up first, so that a mistyped setting costs no working build.
-        wanted_nvcc = find_nvcc(self.workspace.tools) if os.environ.get("WARPBOOK_NVCC") else None
-        usable = (
+        programs = ("CMAKE_COMMAND", "CMAKE_MAKE_PROGRAM", "CMAKE_CXX_COMPILER", "WARPBOOK_NVCC")
+        return (
             variables.get("CMAKE_HOME_DIRECTORY") == str(self.workspace.plain_book())
             and variables.get("CMAKE_CACHEFILE_DIR") == str(self.folder)
-            and all(shutil.which(variables.get(name, "")) for name in tools)
-            and (not wanted_nvcc or str(wanted_nvcc) == variables["WARPBOOK_NVCC"])
+            and all(shutil.which(variables.get(name, "")) for name in programs)
             and any((self.folder / name).exists() for name in ("build.ninja", "Makefile"))
         )
-        if not usable:
-            (self.folder / "CMakeCache.txt").unlink(missing_ok=True)
-            shutil.rmtree(self.folder / "CMakeFiles", ignore_errors=True)
+
+    def _cmake_with_tools(self) -> list[str]:
+        """CMake, and the settings that name the other tools if they had to be chosen anew."""
+        variables = self.cache_variables()
+        reusable = self._can_reuse(variables)
+        if reusable and self._is_stamped(self._tools_stamp, tools.fingerprint(variables)):
+            return [variables["CMAKE_COMMAND"]]
+        # Chosen first, so that a mistyped setting costs no working build.
+        chosen = tools.choose_tools(self.workspace, variables)
+        cmake = chosen.pop("CMAKE_COMMAND")
+        compilers = ("CMAKE_CXX_COMPILER", "WARPBOOK_NVCC")
+        if reusable and all(chosen[name] == variables[name] for name in compilers):
+            host = "WARPBOOK_NVCC_HOST_COMPILER"
+            return [variables["CMAKE_COMMAND"], f"-D{host}={chosen[host]}"]
+        (self.folder / "CMakeCache.txt").unlink(missing_ok=True)
+        shutil.rmtree(self.folder / "CMakeFiles", ignore_errors=True)
+        return [cmake, "-GNinja", *(f"-D{name}={value}" for name, value in chosen.items())]
+
+    @property
+    def _tools_stamp(self) -> Path:
+        return self.folder / "stamps" / "tools"
 
     def _configure(self, lock: int) -> None:
-        self._forget_unusable_configuration()
-        settings = [f"-D{name}={value}" for name, value in self.options.items()]
-        cmake = self.cache_variables().get("CMAKE_COMMAND")
-        if cmake is None:
-            tools = find_build_tools(self.workspace.tools)
-            cmake = str(tools.cmake)
-            settings += ["-GNinja", f"-DCMAKE_MAKE_PROGRAM={tools.ninja}"]
-            settings += [f"-DWARPBOOK_NVCC={tools.nvcc}"]
-            settings += [f"-DWARPBOOK_DOWNLOADS={self.workspace.tools}"]
+        cmake, *settings = self._cmake_with_tools()
+        settings += [f"-D{name}={value}" for name, value in self.options.items()]
         argv = [cmake, "-S", str(self.workspace.plain_book()), "-B", str(self.folder), *settings]
         with self.show("Configuring the build") as configuring:
             finished = self._run(argv, lock, configuring)
         if not finished.ok:
             excerpt = _failure_excerpt(finished.output)
             raise BuildError("CMake could not configure the build.", excerpt)
+        write_atomically(self._tools_stamp, tools.fingerprint(self.cache_variables()))
 
     def _build(self, targets: Sequence[str], lock: int) -> None:
         variables = self.cache_variables()
@@ -237,11 +245,14 @@ class Build:
             for done, total in _PROGRESS.findall(output)[-1:]:
                 shown.update(int(done), int(total or 100))
 
+        variables = {**os.environ, "NINJA_STATUS": "[%f/%t] "}
+        if wheels := variables.get("WARPBOOK_WHEELS"):  # CMake runs in another folder.
+            variables["WARPBOOK_WHEELS"] = str(Path(wheels).absolute())
         # The child inherits the lock, so a build that outlives a killed warpbook still holds it.
         return process.run(
             argv,
             cwd=self.folder,
-            env={**os.environ, "NINJA_STATUS": "[%f/%t] "},
+            env=variables,
             on_output=follow,
             on_tick=shown.update,
             pass_fds=[lock],

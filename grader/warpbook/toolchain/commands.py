@@ -15,6 +15,7 @@ class Toolchain:
     cuda_root: Path
     cuda_include: Path
     cuda_version: str
+    host_compiler: str  # Of nvcc: a path, or "default".
     libraries: Mapping[str, str | None]
     commands: Mapping[str, Sequence[str]]
 
@@ -26,6 +27,7 @@ class Toolchain:
             cuda_root=Path(data["cuda_root"]),
             cuda_include=Path(data["cuda_include"]),
             cuda_version=str(data["cuda_version"]),
+            host_compiler=data["host_compiler"],
             libraries=data["libraries"],
             commands=data["commands"],
         )

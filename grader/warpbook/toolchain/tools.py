@@ -1,73 +1,46 @@
-"""Finds the build tools, and fetches those that are missing or too old."""
+"""Chooses the build tools: the machine's own where they work, and otherwise our downloads."""
 
 import os
-import re
 import shutil
-from collections.abc import Iterable
+from collections.abc import Callable, Mapping
 from dataclasses import dataclass
 from pathlib import Path
 
-from warpbook.base import process
+from warpbook import environment
+from warpbook.base.console import announce
 from warpbook.base.errors import WarpbookError
-from warpbook.setup.packages import install
-
-OLDEST_CMAKE = (3, 22)
-OLDEST_NINJA = (1, 10)
-OLDEST_CUDA = (12, 0)
-
-_FETCHED_CMAKE = "cmake/cmake/data/bin/cmake"
-_FETCHED_NINJA = "ninja/bin/ninja"
-_FETCHED_NVCC = "cuda/nvidia/cu13/bin/nvcc"
+from warpbook.base.workspace import Workspace
+from warpbook.toolchain import probes
+from warpbook.toolchain.probes import UnusableTool
 
 
 @dataclass(frozen=True)
-class BuildTools:
-    cmake: Path
-    ninja: Path
-    nvcc: Path
+class Download:
+    group: str  # Names its lock file in requirements/, and its folder.
+    title: str
+    program: str  # Within that folder.
+    oldest: tuple[int, int]  # The oldest version that will do.
+    finish: Callable[[Path], None] | None = None
 
+    def path(self, tools: Path) -> Path:
+        return tools / self.group / self.program
 
-def version_of(program: Path) -> tuple[int, ...]:
-    """Empty if the program does not run."""
-    try:
-        finished = process.run([program, "--version"], limits=process.Limits(seconds=60))
-    except WarpbookError:
-        return ()
-    match = re.search(r"release (\d+)\.(\d+)", finished.output)
-    match = match or re.search(r"(\d+)\.(\d+)\.\d+", finished.output)
-    return (int(match[1]), int(match[2])) if finished.ok and match else ()
+    def is_current(self, tools: Path) -> bool:
+        return environment.stamp(tools / self.group, self.group).exists()
 
+    def find(self, tools: Path) -> Path | None:
+        found = probes.programs([self.group, self.path(tools)])
+        return next((each for each in found if probes.version_of(each) >= self.oldest), None)
 
-def _first_usable(candidates: Iterable[str | Path | None], oldest: tuple[int, int]) -> Path | None:
-    paths = (Path(candidate).absolute() for candidate in candidates if candidate)
-    return next((path for path in paths if version_of(path) >= oldest), None)
+    def fetch(self, tools: Path) -> Path:
+        from warpbook import uv
 
-
-def find_cxx() -> Path | None:
-    names = [os.environ["CXX"]] if os.environ.get("CXX") else ["c++", "g++", "clang++"]
-    return next((Path(found) for name in names if (found := shutil.which(name))), None)
-
-
-def find_cmake(tools: Path) -> Path | None:
-    return _first_usable([shutil.which("cmake"), tools / _FETCHED_CMAKE], OLDEST_CMAKE)
-
-
-def find_ninja(tools: Path) -> Path | None:
-    return _first_usable([shutil.which("ninja"), tools / _FETCHED_NINJA], OLDEST_NINJA)
-
-
-def find_nvcc(tools: Path) -> Path | None:
-    if named := os.environ.get("WARPBOOK_NVCC"):
-        if found := _first_usable([shutil.which(named)], OLDEST_CUDA):
-            return found
-        raise WarpbookError(
-            f"WARPBOOK_NVCC names {named}, which is not a working nvcc of CUDA 12 or newer.",
-            "Correct it, or unset it to let warpbook find or fetch the toolkit.",
-        )
-    roots = [os.environ.get("CUDA_HOME"), os.environ.get("CUDA_PATH")]
-    roots += ["/usr/local/cuda", "/opt/cuda"]
-    installed = [Path(root, "bin", "nvcc") for root in roots if root]
-    return _first_usable([shutil.which("nvcc"), *installed, tools / _FETCHED_NVCC], OLDEST_CUDA)
+        try:
+            if not self.is_current(tools):
+                uv.fetch(tools, self.group, self.title, self.finish)
+        except environment.SetUpError as error:
+            raise UnusableTool(str(error)) from None
+        return self.path(tools)
 
 
 def _add_toolkit_links(folder: Path) -> None:
@@ -78,20 +51,91 @@ def _add_toolkit_links(folder: Path) -> None:
             (root / link).symlink_to(target)
 
 
-def find_build_tools(tools: Path) -> BuildTools:
-    if find_cxx() is None:
+CMAKE = Download("cmake", "CMake", "cmake/data/bin/cmake", (3, 22))
+NINJA = Download("ninja", "Ninja", "bin/ninja", (1, 10))
+CUDA = Download(
+    "cuda", "the CUDA toolkit", "nvidia/cu13/bin/nvcc", probes.OLDEST_CUDA, _add_toolkit_links
+)
+
+
+@dataclass(frozen=True)
+class Nvcc:
+    path: Path
+    host_compiler: str
+
+
+def machine_nvcc(
+    workspace: Workspace, cmake: Path, cxx: Path, preferred: str | None = None
+) -> tuple[Nvcc | None, list[str]]:
+    """The first of the machine's own that works, and what is wrong with those before it."""
+    if named := os.environ.get("WARPBOOK_NVCC"):
+        try:
+            return try_nvcc(
+                Path(shutil.which(named) or named).absolute(), workspace, cmake, cxx
+            ), []
+        except UnusableTool as error:
+            raise UnusableTool(
+                f"WARPBOOK_NVCC names {named}, but {error.message}",
+                "Correct it, or unset it to let warpbook find or fetch the toolkit.",
+            ) from None
+    complaints: list[str] = []
+    for path in probes.installed_nvccs(preferred):
+        try:
+            if path != CUDA.path(workspace.tools):
+                return try_nvcc(path, workspace, cmake, cxx), complaints
+        except UnusableTool as error:
+            complaints.append(error.message)
+    return None, complaints
+
+
+def try_nvcc(path: Path, workspace: Workspace, cmake: Path, cxx: Path) -> Nvcc:
+    return Nvcc(path, probes.host_compiler_for(path, cxx, cmake, workspace.plain_book()))
+
+
+def _downloaded_nvcc(workspace: Workspace, cmake: Path, cxx: Path) -> Nvcc:
+    try:
+        CUDA.fetch(workspace.tools)
+    except UnusableTool:
+        if not CUDA.path(workspace.tools).exists():
+            raise
+        announce("Today's CUDA toolkit could not be fetched, so the earlier download stays.")
+    try:
+        return try_nvcc(CUDA.path(workspace.tools), workspace, cmake, cxx)
+    except UnusableTool as error:
         raise WarpbookError(
-            "no C++ compiler was found.",
-            "Install GCC 11 or newer (on Debian and Ubuntu: sudo apt install g++).",
-        )
-    if (nvcc := find_nvcc(tools)) is None:
-        toolkit = ["cuda-toolkit[nvcc,cudart,crt,nvvm,cccl]==13.0.*"]
-        install(tools / "cuda", "the CUDA toolkit (nvcc)", toolkit, _add_toolkit_links)
-        nvcc = tools / _FETCHED_NVCC
-    if (cmake := find_cmake(tools)) is None:
-        install(tools / "cmake", "CMake", ["cmake>=3.22,<4"])
-        cmake = tools / _FETCHED_CMAKE
-    if (ninja := find_ninja(tools)) is None:
-        install(tools / "ninja", "Ninja", ["ninja>=1.11.1.2,<2"])
-        ninja = tools / _FETCHED_NINJA
-    return BuildTools(cmake, ninja, nvcc)
+            f"no CUDA compiler works here; this is not about your code.\n{error.message}",
+            "Install a GCC that this nvcc supports, or set WARPBOOK_NVCC to a newer nvcc.",
+        ) from None
+
+
+def choose_tools(workspace: Workspace, configured: Mapping[str, str]) -> dict[str, str]:
+    """As CMake's cache variables. The compilers that a build is `configured` with come first."""
+    tools = workspace.tools
+    cxx = probes.choose_cxx(configured.get("CMAKE_CXX_COMPILER"))
+    cmake = CMAKE.find(tools) or CMAKE.fetch(tools)
+    nvcc, complaints = machine_nvcc(workspace, cmake, cxx, configured.get("WARPBOOK_NVCC"))
+    for complaint in complaints:
+        announce(f"Passing over a toolkit. {complaint}")
+    nvcc = nvcc or _downloaded_nvcc(workspace, cmake, cxx)
+    chosen = {
+        "CMAKE_COMMAND": cmake,
+        "CMAKE_MAKE_PROGRAM": NINJA.find(tools) or NINJA.fetch(tools),
+        "CMAKE_CXX_COMPILER": cxx,
+        "WARPBOOK_NVCC": nvcc.path,
+        "WARPBOOK_NVCC_HOST_COMPILER": nvcc.host_compiler,
+        "WARPBOOK_DOWNLOADS": tools,
+    }
+    # A machine whose only GCC is g++-12 has no `cc` for CMake to find.
+    if cxx.name.startswith("g++-"):
+        chosen["CMAKE_C_COMPILER"] = cxx.with_name(cxx.name.replace("g++", "gcc"))
+    return {name: str(value) for name, value in chosen.items()}
+
+
+def fingerprint(configured: Mapping[str, str]) -> str:
+    """Changes when the tools must be tried again, as after an upgrade of the system."""
+    parts = [os.environ.get(name, "") for name in ("CXX", "WARPBOOK_NVCC")]
+    parts += [str(os.confstr("CS_GNU_LIBC_VERSION")), environment.stamp(Path(), CUDA.group).name]
+    for name in ("CMAKE_CXX_COMPILER", "WARPBOOK_NVCC", "WARPBOOK_NVCC_HOST_COMPILER"):
+        for path in probes.programs([configured.get(name)]):
+            parts.append(f"{path.resolve()} {path.stat().st_size} {int(path.stat().st_mtime)}")
+    return "\n".join(parts)

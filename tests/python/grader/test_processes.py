@@ -32,13 +32,13 @@ def test_cancelling_ends_the_whole_family(tmp_path):
 SCRIPT_WITH_A_WORKER = f"""
 from concurrent.futures import ThreadPoolExecutor
 from warpbook.base import process
-from warpbook.setup import launch
+from warpbook import cli
 
 def main():
     with ThreadPoolExecutor() as pool:
         pool.submit(process.run, {FAMILY}, capture=False).result()
 
-raise SystemExit(launch.guarded(main))
+raise SystemExit(cli.guarded(main))
 """
 
 

@@ -1,9 +1,8 @@
-"""Set-up and the build driver, with packages and projects made on the spot."""
+"""The build driver, with libraries and projects made on the spot."""
 
 import hashlib
 import subprocess
 import tarfile
-import zipfile
 from concurrent.futures import ThreadPoolExecutor
 from dataclasses import replace
 
@@ -11,11 +10,8 @@ import pytest
 from students import ROOT
 
 from warpbook.base import process
-from warpbook.base.errors import WarpbookError
-from warpbook.base.workspace import INSTALLED_BOOK, Workspace
-from warpbook.content.manifest import tomllib
-from warpbook.setup import libraries
-from warpbook.setup.packages import install
+from warpbook.base.workspace import Workspace
+from warpbook.environment import INSTALLED_BOOK
 from warpbook.toolchain.build import Build, BuildError
 
 TOY_PROJECT = """cmake_minimum_required(VERSION 3.22)
@@ -23,44 +19,6 @@ project(toy NONE)
 file(COPY {toolchain} DESTINATION .)
 add_custom_target(warpbook_sim COMMAND sh ${{CMAKE_SOURCE_DIR}}/harness/make.sh)
 """
-
-
-@pytest.fixture
-def offline(tmp_path, monkeypatch):
-    """pip sees one package, in a folder."""
-    with zipfile.ZipFile(tmp_path / "toy-1.0-py3-none-any.whl", "w") as wheel:
-        wheel.writestr("toy.py", "")
-        wheel.writestr(
-            "toy-1.0.dist-info/METADATA", "Metadata-Version: 2.1\nName: toy\nVersion: 1.0\n"
-        )
-        wheel.writestr("toy-1.0.dist-info/WHEEL", "Wheel-Version: 1.0\nRoot-Is-Purelib: true\n")
-        wheel.writestr("toy-1.0.dist-info/RECORD", "")
-    for pip in Workspace.find().tools.glob("pip-*.whl"):
-        (tmp_path / pip.name).symlink_to(pip)
-    monkeypatch.setenv("PIP_NO_INDEX", "1")
-    monkeypatch.setenv("PIP_FIND_LINKS", str(tmp_path))
-
-
-def test_an_interrupted_install_recovers(tmp_path, offline):
-    def interrupt(_):
-        raise KeyboardInterrupt
-
-    with pytest.raises(KeyboardInterrupt):
-        install(tmp_path / "toy", "a toy", ["toy"], interrupt)
-    assert not (tmp_path / "toy").exists()
-    assert (install(tmp_path / "toy", "a toy", ["toy"]) / "toy.py").exists()
-    assert not (tmp_path / "toy.partial").exists()
-
-
-def test_a_failed_download_says_what_is_missing(tmp_path, offline):
-    with pytest.raises(WarpbookError, match="could not find the toolkit"):
-        install(tmp_path / "absent", "the toolkit", ["absent"])
-
-
-def test_the_launcher_asks_for_what_pyproject_declares():
-    declared = tomllib.loads((ROOT / "pyproject.toml").read_text())["project"]["dependencies"]
-    fetched = {f"{name}>={v}" for name, v in (libraries.CORE | libraries.OPTIONAL).items()}
-    assert {each for each in declared if ";" not in each} == fetched - {"tomli>=2"}
 
 
 @pytest.mark.parametrize("intact", [True, False])
@@ -84,6 +42,8 @@ def test_builds_run_once_notice_changes_and_survive_a_move(session, tmp_path, mo
     monkeypatch.setenv("XDG_CACHE_HOME", str(tmp_path / "cache"))
     book = tmp_path / 'a $book, it\'s "书"'
     (book / "harness").mkdir(parents=True)
+    (book / "cmake").mkdir()
+    (book / "cmake" / "HostCompiler.cmake").write_text("message(NOTICE default)\n")
     toolchain = session.build.folder / "toolchain.json"
     (book / "CMakeLists.txt").write_text(TOY_PROJECT.format(toolchain=toolchain))
     script = book / "harness" / "make.sh"

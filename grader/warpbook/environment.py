@@ -1,0 +1,63 @@
+"""The Python environment that ./warpbook runs in, made from the lock files in requirements/.
+
+This module and `uv` run before any library is installed, so they alone import none.
+"""
+
+import os
+import sys
+import zlib
+from pathlib import Path
+
+PACKAGE = Path(__file__).resolve().parent
+INSTALLED_BOOK = PACKAGE / "book"  # Only a wheel has it.
+BOOK = INSTALLED_BOOK if INSTALLED_BOOK.is_dir() else PACKAGE.parents[1]
+
+
+class SetUpError(Exception):
+    """Something could not be fetched. The text says what, and what to do."""
+
+
+def lock_file(group: str) -> Path:
+    return BOOK / "requirements" / f"{group}.txt"
+
+
+def stamp(folder: Path, group: str) -> Path:
+    """Written last, so it exists only if `folder` holds all of today's `group`."""
+    return folder / f"{group}-{zlib.crc32(lock_file(group).read_bytes()):08x}"
+
+
+def is_entered() -> bool:
+    return stamp(Path(sys.prefix), "run").exists()
+
+
+def provide(tools: Path, *groups: str) -> Path:
+    """Returns the environment in `tools`, with warpbook's libraries and those of `groups`."""
+    name = f"{sys.implementation.cache_tag}-{os.uname().machine}-{stamp(tools, 'run').name}"
+    folder = tools / name
+    if not (folder / "bin" / "python").exists() or not _holds(folder, "run", *groups):
+        from warpbook import uv
+
+        uv.fill_environment(tools, folder, ("run", *groups))
+    return folder
+
+
+def _holds(folder: Path, *groups: str) -> bool:
+    return all(stamp(folder, group).exists() for group in groups)
+
+
+def enter(*groups: str) -> None:
+    """Starts this program again in the environment, unless it is already there."""
+    if _holds(Path(sys.prefix), "run", *groups):
+        return
+    tools = Path(os.environ.get("WARPBOOK_TOOLS_DIR") or BOOK / ".warpbook" / "tools")
+    try:
+        python = provide(tools.absolute(), *groups) / "bin" / "python"
+    except (SetUpError, OSError) as error:
+        print(f"warpbook: {error}", file=sys.stderr)
+        sys.exit(2)
+    except KeyboardInterrupt:
+        print("\nInterrupted. The next run carries on.", file=sys.stderr)
+        sys.exit(130)
+    # Another project's libraries must not come before the locked ones.
+    variables = {name: value for name, value in os.environ.items() if name != "PYTHONPATH"}
+    os.execve(python, [str(python), *sys.argv], variables)

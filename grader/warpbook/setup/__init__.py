@@ -1,1 +1,0 @@
-"""Fetches what the machine lacks. It runs before any library is there, so it imports none."""
