@@ -1,4 +1,4 @@
-# Replays on the simulator the programs whose output on a card is in recorded/.
+# Replays on the simulator the programs whose output on a GPU is in recorded/.
 find_package(Python3 3.10 REQUIRED COMPONENTS Interpreter)
 set(here ${CMAKE_CURRENT_SOURCE_DIR})
 set(built ${CMAKE_CURRENT_BINARY_DIR})

@@ -1,4 +1,4 @@
-"""The forms of PTX instructions that are compared with a card."""
+"""The forms of PTX instructions that are compared with a GPU."""
 
 from collections.abc import Iterator
 from dataclasses import dataclass
@@ -120,7 +120,7 @@ def video_forms() -> Iterator[Form]:
     for lanes, t, test in product([2, 4], WORDS, ORDERED):
         yield video(f"vset{lanes}.{t}.{t}.{test}", 3)
     for opcode, t in product(opcodes, WORDS):
-        if (opcode, t) != ("vadd", "u32"):  # There the card wraps, although the manual saturates.
+        if (opcode, t) != ("vadd", "u32"):  # There the GPU wraps, although the manual saturates.
             yield video(f"{opcode}.{t}.{t}.{t}.sat", 2)
         yield video(f"{opcode}.{t}.{t}.{t}.add", 3)
     for opcode, t, limit in product(["vshl", "vshr"], WORDS, ["clamp", "wrap"]):

@@ -1,8 +1,10 @@
-"""Builds the differential programs for this machine's card, and records what they print."""
+"""Builds the differential programs for this machine's GPU, and records what they print."""
 
 import argparse
+import json
 import re
 import subprocess
+import sys
 import tempfile
 from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
@@ -12,15 +14,16 @@ import generate_kernels
 from results import condense
 
 HERE = Path(__file__).resolve().parent
+PROBE = HERE.parents[1] / "grader/warpbook/toolchain/driver_probe.py"
 
 
 def output_of(*command: str | Path) -> str:
     return subprocess.run(command, check=True, stdout=subprocess.PIPE, text=True).stdout
 
 
-def run_on_card(source: Path, folder: Path, card: str) -> str:
+def run_on_gpu(source: Path, folder: Path, gpu_arch: int) -> str:
     architecture = 90 if source.stem == "instructions" else 75
-    target = f"-gencode=arch=compute_{architecture},code=sm_{card}"
+    target = f"-gencode=arch=compute_{architecture},code=sm_{gpu_arch}"
     program = folder / source.stem
     flags = ["-std=c++17", "-fmad=false", f"-I{HERE / 'programs'}", target]
     output_of("nvcc", *flags, source, "-o", program)
@@ -33,19 +36,17 @@ def main() -> None:
     parser.add_argument("--whole", type=Path, help="a folder that also gets every value")
     arguments = parser.parse_args()
 
-    query = ["nvidia-smi", "--id=0", "--query-gpu=name,compute_cap", "--format=csv,noheader"]
-    name, capability = output_of(*query).strip().split(", ")
+    gpu = json.loads(output_of(sys.executable, "-I", PROBE))["gpus"][0]
     release = re.findall(r"release ([\d.]+)", output_of("nvcc", "--version"))[0]
     with tempfile.TemporaryDirectory() as temporary, ThreadPoolExecutor() as pool:
         folder = Path(temporary)
         (folder / "instructions.cu").write_text(generate_instructions.program())
         (folder / "kernels.cu").write_text(generate_kernels.program())
         sources = [*folder.glob("*.cu"), *(HERE / "programs").glob("*.cu")]
-        card = capability.replace(".", "")
-        outputs = list(pool.map(lambda source: run_on_card(source, folder, card), sources))
+        outputs = list(pool.map(lambda source: run_on_gpu(source, folder, gpu["arch"]), sources))
 
     for source, output in zip(sources, outputs, strict=True):
-        condensed = condense(output, f"{name}, nvcc {release}")
+        condensed = condense(output, f"{gpu['name']}, nvcc {release}")
         for destination, text in [(arguments.to, condensed), (arguments.whole, output)]:
             if destination:
                 destination.mkdir(parents=True, exist_ok=True)

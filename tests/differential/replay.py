@@ -1,4 +1,4 @@
-"""Runs a differential program on the simulator, with checks on, and compares it with a card."""
+"""Runs a differential program on the simulator, with checks on, and compares it with a GPU."""
 
 import argparse
 import json
@@ -31,14 +31,14 @@ def replay(command: list[str], recording: Path, debug_ptx: Path | None, seed: in
 def main() -> int:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("program", type=Path, help="built for the simulator")
-    parser.add_argument("recording", type=Path, help="the card's output, condensed or whole")
+    parser.add_argument("recording", type=Path, help="the GPU's output, condensed or whole")
     parser.add_argument("--debug-ptx", type=Path, help="-G PTX to run instead of the program's own")
     parser.add_argument("--seed", type=int, default=0, help="for the order of blocks and warps")
     parser.add_argument("--emulator", help="runs a program built for another processor")
     arguments = parser.parse_args()
     command = [str(part) for part in (arguments.emulator, arguments.program) if part]
     problems = replay(command, arguments.recording, arguments.debug_ptx, arguments.seed)
-    print("\n".join(problems) or "The simulator agrees with the card.")
+    print("\n".join(problems) or "The simulator agrees with the GPU.")
     return 1 if problems else 0
 
 

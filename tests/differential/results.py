@@ -1,4 +1,4 @@
-"""What a differential program prints, and the shorter form in which a card's output is kept.
+"""What a differential program prints, and the shorter form in which a GPU's output is kept.
 
 A result is a line "name: type hex hex ...". Any other line is text from a kernel's printf.
 """
@@ -61,32 +61,32 @@ def close(expected: float, actual: float, tolerance: Tolerance) -> bool:
     return math.isclose(expected, actual, rel_tol=tolerance.relative, abs_tol=tolerance.absolute)
 
 
-def difference(name: str, card: Result, simulator: Result) -> str | None:
-    if card == simulator:
+def difference(name: str, gpu: Result, simulator: Result) -> str | None:
+    if gpu == simulator:
         return None
-    if card.type == "digest":
-        return None if card == simulator.digest() else "the bits differ"
-    expected, actual = card.values.split(), simulator.values.split()
+    if gpu.type == "digest":
+        return None if gpu == simulator.digest() else "the bits differ"
+    expected, actual = gpu.values.split(), simulator.values.split()
     tolerance = tolerance_for(name)
     stride = STRIDE if tolerance and len(expected) < len(actual) else 1
     actual = actual[::stride]
     if len(expected) != len(actual):
         return f"{len(actual)} values instead of {len(expected)}"
     wrong = [
-        f"[{i * stride}] card {a}, simulator {b}"
+        f"[{i * stride}] GPU {a}, simulator {b}"
         for i, (a, b) in enumerate(zip(expected, actual, strict=True))
         if a != b
-        and not (tolerance and close(as_float(a, card.type), as_float(b, card.type), tolerance))
+        and not (tolerance and close(as_float(a, gpu.type), as_float(b, gpu.type), tolerance))
     ]
     return f"{len(wrong)} differ, such as {'; '.join(wrong[:3])}" if wrong else None
 
 
 def differences(recorded: str, output: str) -> list[str]:
-    """`recorded` is a card's output, condensed or whole."""
-    card, simulator = read_results(recorded), read_results(output)
-    problems = [f"{name}: missing" for name in card if name not in simulator]
+    """`recorded` is a GPU's output, condensed or whole."""
+    gpu, simulator = read_results(recorded), read_results(output)
+    problems = [f"{name}: missing" for name in gpu if name not in simulator]
     for name, result in simulator.items():
-        problem = difference(name, card[name], result) if name in card else "never recorded"
+        problem = difference(name, gpu[name], result) if name in gpu else "never recorded"
         if problem:
             problems.append(f"{name}: {problem}")
     return problems

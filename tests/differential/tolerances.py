@@ -1,4 +1,4 @@
-"""The only results whose bits may differ from a card's, and by how much."""
+"""The only results whose bits may differ from a GPU's, and by how much."""
 
 import re
 from dataclasses import dataclass
@@ -34,7 +34,7 @@ TOLERANCES = {
     # nvcc 12 and 13 write different code for these.
     r"f32 atan2": Tolerance(2 * FLOAT_ULP),
     r"f64 asinh?\(": Tolerance(2 * DOUBLE_ULP),
-    # Exact, but of two NaNs the card passes on whichever the assembler happened to put second.
+    # Exact, but of two NaNs the GPU passes on whichever the assembler happened to put second.
     r"f64 (pow|fmod|remainder|fdim|nextafter)\(": Tolerance(0),
 }
 

@@ -16,9 +16,9 @@ add_custom_command(OUTPUT right_programs.o right_programs.ptx COMMAND ${compile}
 add_custom_command(OUTPUT right_programs COMMAND ${link} DEPENDS right_programs.o warpbook_sim
                    VERBATIM)
 add_custom_target(exec_right_programs ALL DEPENDS ${CMAKE_CURRENT_BINARY_DIR}/right_programs)
-add_test(NAME self.exec.optimised
-         COMMAND ${CMAKE_COMMAND} "-DOPTIONS=\"seed\": 1" -P ${CMAKE_CURRENT_SOURCE_DIR}/RunClean.cmake)
+set(run_clean -DEMULATOR=${CMAKE_CROSSCOMPILING_EMULATOR} -P ${CMAKE_CURRENT_SOURCE_DIR}/RunClean.cmake)
+add_test(NAME self.exec.optimised COMMAND ${CMAKE_COMMAND} "-DOPTIONS=\"seed\": 1" ${run_clean})
 add_test(NAME self.exec.debug
          COMMAND ${CMAKE_COMMAND} "-DOPTIONS=\"seed\": 2, \"debug_ptx\": \"right_programs.ptx\""
-                 -P ${CMAKE_CURRENT_SOURCE_DIR}/RunClean.cmake)
+                 ${run_clean})
 set_tests_properties(self.exec.optimised self.exec.debug PROPERTIES LABELS self)

@@ -2,7 +2,7 @@
 string(MD5 name "${OPTIONS}")
 file(REMOVE ${name}.json)
 set(ENV{WARPBOOK_SIM_OPTIONS} "{\"report\": \"${name}.json\", ${OPTIONS}}")
-execute_process(COMMAND ./right_programs COMMAND_ERROR_IS_FATAL ANY)
+execute_process(COMMAND ${EMULATOR} ./right_programs COMMAND_ERROR_IS_FATAL ANY)
 file(READ ${name}.json report)
 foreach(list findings unsupported)
   string(JSON count LENGTH "${report}" ${list})

@@ -3,6 +3,8 @@
 
 #include "samples.h"
 
+static_assert(char(-1) < 0, "a plain char must be signed on Arm too, as in the recordings");
+
 __device__ __noinline__ unsigned fibonacci(unsigned n) {
   return n < 2 ? n : fibonacci(n - 1) + fibonacci(n - 2);
 }

@@ -40,7 +40,7 @@ __global__ void partitions(const unsigned* in, unsigned* out) {
   out[thread_index()] = mix(digest, cg::inclusive_scan(half, x));
 }
 
-// Which threads coalesce is up to the card, but the total is not.
+// Which threads coalesce is up to the GPU, but the total is not.
 __global__ void aggregated_count(const unsigned* in, unsigned* out) {
   if (in[thread_index()] % 3 == 0) return;
   const auto active = cg::coalesced_threads();
