@@ -8,9 +8,9 @@ from dataclasses import fields
 from pathlib import Path
 
 from warpbook.base.cache import key_of
-from warpbook.base.workspace import PACKAGE
 from warpbook.content.manifest import Exercise
 from warpbook.content.stubs import recorded_stub
+from warpbook.environment import PACKAGE
 from warpbook.grading.programs import why_it_cannot_run
 from warpbook.toolchain.session import Session
 
