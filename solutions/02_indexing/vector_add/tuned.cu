@@ -1,6 +1,6 @@
 // Vector addition, tuned. The times are for 2^26 floats on an H200.
 //
-//   250 us  The plain solution. A thread has 8 bytes on their way at a time, and even a card full
+//   250 us  The plain solution. A thread has 8 bytes on their way at a time, and even a GPU full
 //           of such threads asks for too little to keep its memory busy.
 //   195 us  Each thread takes a float4 of each array, so four times as many bytes are on their way.
 //

@@ -1,9 +1,8 @@
 // A whole sum on the device.
 #include <algorithm>
 
-inline constexpr int kBlockSize = 256;  // A power of two, so that the tree halves evenly.
-inline constexpr int kMaxBlocks =
-    1024;  // Enough to fill a large card; more would only add atomics.
+inline constexpr int kBlockSize = 256;   // A power of two, so that the tree halves evenly.
+inline constexpr int kMaxBlocks = 1024;  // Enough to fill a large GPU; more would only add atomics.
 
 // Adds in[0] + ... + in[n - 1] to *sum. Launched with blocks of kBlockSize threads.
 __global__ void sum_kernel(const float* in, float* sum, int n) {

@@ -5,7 +5,7 @@ constexpr int kWarpSize = 32;
 constexpr unsigned kWholeWarp = 0xffffffff;
 constexpr int kBlockSize = 256;
 constexpr int kWarps = kBlockSize / kWarpSize;
-constexpr int kMaxBlocks = 1024;  // Enough to fill a large card.
+constexpr int kMaxBlocks = 1024;  // Enough to fill a large GPU.
 
 // Returns, in lane 0, the sum of the warp's 32 values. All 32 lanes must call it.
 __device__ float warp_sum(float value) {

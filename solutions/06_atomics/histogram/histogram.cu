@@ -4,7 +4,7 @@
 inline constexpr int kBins = 256;
 inline constexpr int kBlockSize = 256;
 inline constexpr int kBytesPerBlock = 16 * 1024;  // Many times kBins, so that merging costs little.
-inline constexpr int kMaxBlocks = 1024;           // Enough to fill a large card.
+inline constexpr int kMaxBlocks = 1024;           // Enough to fill a large GPU.
 
 // Adds to bins[v] the number of times that the byte v occurs in data[0], ..., data[n - 1].
 __global__ void histogram_kernel(const unsigned char* data, unsigned* bins, int n) {

@@ -10,7 +10,7 @@
 constexpr int kBins = 256;
 constexpr int kWarpSize = 32;
 constexpr int kBlockSize = 1024;  // Many warps share the 32 KB of bins.
-constexpr int kBlocksPerMultiprocessor = 2;
+constexpr int kBlocksPerSm = 2;
 constexpr int kBytesPerLoad = sizeof(uint4);
 
 // Adds to bins[v] the number of times that the byte v occurs in data[0], ..., data[n - 1].
@@ -43,12 +43,11 @@ __global__ void __launch_bounds__(kBlockSize)
 
 // `data` is aligned as cudaMalloc aligns it, which is enough for uint4.
 void histogram(const unsigned char* data, unsigned* bins, int n) {
-  int device = 0, multiprocessors = 0;
+  int device = 0, sms = 0;
   cudaGetDevice(&device);
-  cudaDeviceGetAttribute(&multiprocessors, cudaDevAttrMultiProcessorCount, device);
+  cudaDeviceGetAttribute(&sms, cudaDevAttrMultiProcessorCount, device);
   // Clearing and merging the copies is costly, so no more blocks start than can run at once.
-  const int blocks = std::min((n - 1) / (kBlockSize * kBytesPerLoad) + 1,
-                              kBlocksPerMultiprocessor * multiprocessors);
+  const int blocks = std::min((n - 1) / (kBlockSize * kBytesPerLoad) + 1, kBlocksPerSm * sms);
   cudaMemsetAsync(bins, 0, kBins * sizeof(unsigned));
   histogram_kernel<<<blocks, kBlockSize>>>(data, bins, n);
 }

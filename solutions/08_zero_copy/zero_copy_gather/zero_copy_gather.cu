@@ -5,7 +5,7 @@ constexpr int kBlockSize = 256;
 // out[i] = table[indices[i]] for every i in [0, count).
 __global__ void gather_kernel(const float* table, const int* indices, float* out, int count) {
   const int i = blockIdx.x * blockDim.x + threadIdx.x;
-  // Each of these reads crosses the bus. With a thread for each, they all wait together.
+  // Each of these reads crosses PCIe. With a thread for each, they all wait together.
   if (i < count) out[i] = table[indices[i]];
 }
 

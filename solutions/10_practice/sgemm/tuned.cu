@@ -54,7 +54,7 @@ __device__ void load_own(const float* first, int lanes, float (&values)[kCount])
   }
 }
 
-// c = a * b. Two blocks to a multiprocessor leave each thread all of its 255 registers.
+// c = a * b. Two blocks to an SM leave each thread all of its 255 registers.
 template <bool kWholeTiles>
 __global__ void __launch_bounds__(kThreads, 2)
     sgemm_kernel(const float* __restrict__ a, const float* __restrict__ b, float* __restrict__ c,

@@ -1,4 +1,4 @@
-// The runtime suggests the block's size, and the grid just fills the card.
+// The runtime suggests the block's size, and the grid just fills the GPU.
 // Given: multiplies each row y of a table by factors[y]. It is right for any 2D grid and block.
 __global__ void scale_rows(const float* in, const float* factors, float* out, int width,
                            int height) {

@@ -1,4 +1,4 @@
-// One global atomicAdd per byte: the whole card queues for 256 addresses.
+// One global atomicAdd per byte: the whole GPU queues for 256 addresses.
 __global__ void histogram_kernel(const unsigned char* data, unsigned* bins, int n) {
   const int i = blockIdx.x * blockDim.x + threadIdx.x;
   if (i < n) atomicAdd(&bins[data[i]], 1u);

@@ -1,4 +1,4 @@
-// A set of bins for each warp, four bytes to a load, and a grid sized by the card.
+// A set of bins for each warp, four bytes to a load, and a grid sized by the GPU.
 constexpr int kWarps = 4, kThreads = 32 * kWarps;
 
 __global__ void clear(unsigned* bins) { bins[threadIdx.x] = 0; }
@@ -23,8 +23,8 @@ __global__ void count(const unsigned char* data, unsigned* bins, int n) {
 }
 
 void histogram(const unsigned char* data, unsigned* bins, int n) {
-  int multiprocessors = 0;
-  cudaDeviceGetAttribute(&multiprocessors, cudaDevAttrMultiProcessorCount, 0);
+  int sms = 0;
+  cudaDeviceGetAttribute(&sms, cudaDevAttrMultiProcessorCount, 0);
   clear<<<1, 256>>>(bins);
-  count<<<min(8 * multiprocessors, n / kThreads + 1), kThreads>>>(data, bins, n);
+  count<<<min(8 * sms, n / kThreads + 1), kThreads>>>(data, bins, n);
 }
