@@ -18,8 +18,8 @@ set(command_link_program_gpu ${link} ${WARPBOOK_CUDART} -Xlinker -rpath=${cudart
 # warpbook_command(<variable> <name> [<placeholder> <value>]...): a command with its blanks filled.
 function(warpbook_command variable name)
   set(command ${command_${name}})
-  cmake_parse_arguments(PARSE_ARGV 2 blank "" "source;object;output;arch;card" "objects;extra")
-  foreach(placeholder source object output arch card objects extra)
+  cmake_parse_arguments(PARSE_ARGV 2 blank "" "source;object;output;arch;gpu_arch" "objects;extra")
+  foreach(placeholder source object output arch gpu_arch objects extra)
     string(REPLACE "{${placeholder}}" "${blank_${placeholder}}" command "${command}")
   endforeach()
   set(${variable} ${command} PARENT_SCOPE)

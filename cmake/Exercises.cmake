@@ -1,187 +1,158 @@
-# Finds the exercises by their manifests. Each gets a target checks_<id>, and two tests with the
-# label <id>: <id>.builds compiles the answer, and <id>.checks runs the judge. Compiling in a test
-# means that one answer's compile error does not stop the others.
+# Each exercise gets a target checks_<id>, and two tests with the label <id>: <id>.builds compiles
+# the answer, and <id>.checks grades it. The Python package reads the manifests, finds the GPU and
+# runs the tests, so that ctest and `warpbook grade` cannot disagree. See commands/cmake.py there.
 set(WARPBOOK_ANSWERS "" CACHE PATH
     "Test the <id>.cu files below this folder, such as solutions, and not those in exercises/")
 set(WARPBOOK_EXTRA_BOOKS "" CACHE STRING
     "More folders with exercises/ and grader/checks/; a later one replaces an earlier one's id")
 
-# CMake has no TOML reader, so the few keys that it needs must each stand on one line.
-function(warpbook_manifest_value variable text key)
-  set(value "")
-  if(text MATCHES "\n[ \t]*${key}[ \t]*=([^\n#]*)")
-    string(REGEX REPLACE "[][ \t\r\"'_]" "" value "${CMAKE_MATCH_1}")
-  endif()
-  set(${variable} "${value}" PARENT_SCOPE)
+set(launcher python3 ${PROJECT_SOURCE_DIR}/warpbook)
+
+# Configures again when a manifest changes, or when a source that may be left out comes or goes.
+function(warpbook_watch_book book)
+  file(GLOB manifests CONFIGURE_DEPENDS ${book}/exercises/*/*/exercise.toml)
+  file(GLOB optional CONFIGURE_DEPENDS ${book}/exercises/*/*/*.c ${book}/exercises/*/*/driver.cpp
+       ${book}/grader/checks/*/*/checks.cpp ${book}/grader/checks/*/*/baseline.*)
+  set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS ${manifests})
 endfunction()
 
-# The commands that turn `source` into `stem`.<backend>.so, each after the word COMMAND.
-function(warpbook_answer_commands variable backend source stem)
-  warpbook_command(compile compile_${backend} source "${source}" object ${stem}.${backend}.o
-                   arch ${arch} card ${card})
-  warpbook_command(link link_answer objects ${stem}.${backend}.o output ${stem}.${backend}.so
-                   extra ${library_files})
-  set(${variable} COMMAND ${compile} COMMAND ${link} PARENT_SCOPE)
-endfunction()
-
-function(warpbook_add_baseline target backend)
-  warpbook_answer_commands(commands ${backend} ${hidden}/baseline.cu baseline)
+# Reads the variables of warpbook_add_checks, which calls it.
+function(warpbook_add_baseline backend)
   set(input ${hidden}/baseline.cu)
+  set(object baseline.${backend}.o)
+  warpbook_command(compile compile_${backend} source ${input} object ${object}
+                   arch ${arch} gpu_arch ${gpu_arch})
+  set(compile COMMAND ${compile})
   if(NOT EXISTS ${input})  # A student edition has its baselines compiled.
-    set(input ${hidden}/baseline.${backend}.o)
-    warpbook_command(link link_answer objects ${input} output baseline.${backend}.so
-                     extra ${library_files})
-    set(commands COMMAND ${link})
+    set(input ${hidden}/${object})
+    set(object ${input})
+    set(compile "")
   endif()
-  add_custom_command(OUTPUT ${built}/baseline.${backend}.so ${commands} WORKING_DIRECTORY ${built}
-                     DEPENDS ${input} VERBATIM
-                     COMMENT "Compiling the baseline of ${id} (${backend})")
-  add_custom_target(${target} DEPENDS ${built}/baseline.${backend}.so)
+  warpbook_command(link link_answer objects ${object} output baseline.${backend}.so
+                   extra ${library_files})
+  file(GLOB headers ${hidden}/*.h ${hidden}/*.cuh)
+  add_custom_command(OUTPUT ${built}/baseline.${backend}.so ${compile} COMMAND ${link}
+                     WORKING_DIRECTORY ${built} DEPENDS ${input} ${headers} VERBATIM
+                     COMMENT "Compiling the baseline of ${name} (${backend})")
+  add_custom_target(baseline_${backend}_${name} ${all} DEPENDS ${built}/baseline.${backend}.so)
 endfunction()
 
-function(warpbook_add_checks)
-  file(GLOB driver_sources CONFIGURE_DEPENDS ${public}/driver.cpp ${public}/*.c)
-  add_library(driver_${id} MODULE ${driver_sources})
-  target_include_directories(driver_${id} PRIVATE ${PROJECT_SOURCE_DIR}/harness/include)
-  target_link_libraries(driver_${id} PRIVATE warpbook_cuda_headers)
-  target_link_options(driver_${id} PRIVATE LINKER:-Bsymbolic)
-  set_target_properties(driver_${id} PROPERTIES PREFIX "" OUTPUT_NAME driver
+# `name` is the id, with a suffix for an overlay's own exercise.
+function(warpbook_add_checks name public hidden arch libraries is_default)
+  set(built ${PROJECT_BINARY_DIR}/exercises/${name})
+  set(all "")
+  if(is_default)
+    set(all ALL)
+  endif()
+
+  # Courses share this build, so one's missing file must not stop everyone's configuration.
+  if(NOT EXISTS ${public}/driver.cpp)
+    add_custom_target(checks_${name} ${all} VERBATIM
+                      COMMAND ${CMAKE_COMMAND} -E echo "error: ${public}/driver.cpp is missing"
+                      COMMAND ${CMAKE_COMMAND} -E false)
+    return()
+  endif()
+
+  file(GLOB driver_sources ${public}/driver.cpp ${public}/*.c)
+  add_library(driver_${name} MODULE EXCLUDE_FROM_ALL ${driver_sources})
+  target_include_directories(driver_${name} PRIVATE ${PROJECT_SOURCE_DIR}/harness/include)
+  target_link_libraries(driver_${name} PRIVATE warpbook_cuda_headers)
+  target_link_options(driver_${name} PRIVATE LINKER:-Bsymbolic)
+  set_target_properties(driver_${name} PROPERTIES PREFIX "" OUTPUT_NAME driver
                         LIBRARY_OUTPUT_DIRECTORY ${built})
 
   # One translation unit, public checks first: it fixes the order of the stages.
-  file(GLOB hidden_checks CONFIGURE_DEPENDS ${hidden}/checks.cpp)
+  file(GLOB hidden_checks ${hidden}/checks.cpp)
   set(includes "")
   foreach(source ${public}/example.cpp ${hidden_checks})
     string(APPEND includes "#include \"${source}\"  // NOLINT(bugprone-suspicious-include)\n")
   endforeach()
   file(CONFIGURE OUTPUT ${built}/all_checks.cpp CONTENT "@includes@" @ONLY)
-  add_executable(judge_${id} ${built}/all_checks.cpp)
-  target_include_directories(judge_${id} PRIVATE ${public})
-  target_link_libraries(judge_${id} PRIVATE warpbook_judge_main warpbook_judge)
-  target_precompile_headers(judge_${id} REUSE_FROM warpbook_check_header)
+  add_executable(judge_${name} EXCLUDE_FROM_ALL ${built}/all_checks.cpp)
+  target_include_directories(judge_${name} PRIVATE ${public})
+  target_link_libraries(judge_${name} PRIVATE warpbook_judge_main warpbook_judge)
+  target_precompile_headers(judge_${name} REUSE_FROM warpbook_check_header)
   # The precompiled header is only accepted under the flag that it was made with.
-  target_compile_options(judge_${id} PRIVATE -fPIC)
-  set_target_properties(judge_${id} PROPERTIES OUTPUT_NAME judge RUNTIME_OUTPUT_DIRECTORY ${built}
-                        POSITION_INDEPENDENT_CODE OFF)
+  target_compile_options(judge_${name} PRIVATE -fPIC)
+  set_target_properties(judge_${name} PROPERTIES OUTPUT_NAME judge
+                        RUNTIME_OUTPUT_DIRECTORY ${built} POSITION_INDEPENDENT_CODE OFF)
 
-  add_custom_target(checks_${id} ALL)
-  add_dependencies(checks_${id} runners driver_${id} judge_${id})
-  if(NOT (EXISTS ${hidden}/baseline.cu OR EXISTS ${hidden}/baseline.gpu.o) OR missing_library)
+  add_custom_target(checks_${name} ${all})
+  add_dependencies(checks_${name} runners driver_${name} judge_${name})
+
+  if(NOT (EXISTS ${hidden}/baseline.cu OR EXISTS ${hidden}/baseline.gpu.o))
     return()
   endif()
-  if(NOT libraries)
-    warpbook_add_baseline(baseline_sim_${id} sim)
-    add_dependencies(checks_${id} baseline_sim_${id})
-  endif()
-  if(card)
-    warpbook_add_baseline(baseline_gpu_${id} gpu)
-    add_dependencies(checks_${id} baseline_gpu_${id})
-  endif()
-endfunction()
-
-function(warpbook_add_tests)
-  set(answer ${public}/${id}.cu)
-  set(problem "")
-  if(WARPBOOK_ANSWERS)
-    set(answer ${all_answers})
-    list(FILTER answer INCLUDE REGEX "/${id}\\.cu$")
-    list(LENGTH answer found)
-    if(NOT found EQUAL 1)
-      list(JOIN answer " and " names)
-      set(problem "${answers_folder} holds ${found} files named ${id}.cu, not one. ${names}")
-    endif()
-  endif()
-
-  set(commands "")
-  set(flags --backend=${ctest_backend} --sizes=${sizes} --jobs=2)
-  if(threshold)
-    list(APPEND flags --threshold=${threshold} --speed-size=${size})
-  endif()
-  if(NOT libraries)
-    warpbook_answer_commands(commands sim ${id}.cu answer)
-    warpbook_command(debug_ptx debug_ptx source ${id}.cu output answer.ptx arch ${arch})
-    list(APPEND commands COMMAND ${debug_ptx})
-    list(APPEND flags --answer=answer.sim.so --debug-ptx=answer.ptx)
-  endif()
-  if(NOT missing_library AND (libraries OR ctest_backend STREQUAL "gpu"))
-    if(NOT card)
-      set(card ${arch})
-    endif()
-    warpbook_answer_commands(gpu_commands gpu ${id}.cu answer)
-    list(APPEND commands ${gpu_commands})
-    list(APPEND flags --gpu-answer=answer.gpu.so)
-  endif()
-
-  add_test(NAME ${id}.builds WORKING_DIRECTORY ${built}
-           COMMAND ${CMAKE_COMMAND} "-DANSWER=${answer}" "-DPROBLEM=${problem}"
-                   "-DSTEPS=${commands}" -P ${PROJECT_SOURCE_DIR}/cmake/BuildAnswer.cmake)
-  if(missing_library OR (libraries AND ctest_backend STREQUAL "sim"))
-    add_test(NAME ${id}.checks COMMAND ${CMAKE_COMMAND} -E echo
-                                       "Skipped: ${id} needs a GPU and ${libraries}.")
-    set_tests_properties(${id}.checks PROPERTIES SKIP_REGULAR_EXPRESSION "^Skipped")
-  else()
-    add_test(NAME ${id}.checks COMMAND judge_${id} ${flags} WORKING_DIRECTORY ${built})
-    # GoogleTest also exits with 0 when a stray GTEST_FILTER selects nothing.
-    set_tests_properties(${id}.checks PROPERTIES ENVIRONMENT "GTEST_FILTER=*")
-  endif()
-  if(ctest_backend STREQUAL "gpu")
-    set_tests_properties(${id}.checks PROPERTIES RESOURCE_LOCK card)
-  endif()
-  set_tests_properties(${id}.builds PROPERTIES LABELS ${id} FIXTURES_SETUP ${id})
-  set_tests_properties(${id}.checks PROPERTIES LABELS ${id} FIXTURES_REQUIRED ${id})
-endfunction()
-
-function(warpbook_add_exercise id public)
-  get_filename_component(book ${public}/../../.. ABSOLUTE)
-  file(RELATIVE_PATH chapter_and_id ${book}/exercises ${public})
-  set(hidden ${book}/grader/checks/${chapter_and_id})
-  set(built ${PROJECT_BINARY_DIR}/exercises/${id})
-
-  set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS ${public}/exercise.toml)
-  file(READ ${public}/exercise.toml manifest)
-  foreach(key arch sizes libraries threshold size)
-    warpbook_manifest_value(${key} "\n${manifest}" ${key})
-  endforeach()
-  if(NOT arch)
-    set(arch 75)
-  endif()
-  string(REPLACE "," ";" library_names "${libraries}")
   set(library_files "")
-  set(missing_library FALSE)
-  foreach(library IN LISTS library_names)
-    list(APPEND library_files ${WARPBOOK_LIBRARY_${library}})
+  foreach(library IN LISTS libraries)
     if(NOT WARPBOOK_LIBRARY_${library})
-      set(missing_library TRUE)
+      return()
     endif()
+    list(APPEND library_files ${WARPBOOK_LIBRARY_${library}})
   endforeach()
+  if(NOT libraries)
+    warpbook_add_baseline(sim)
+    add_dependencies(checks_${name} baseline_sim_${name})
+  endif()
+  if(gpu_arch AND gpu_arch GREATER_EQUAL arch)
+    warpbook_add_baseline(gpu)
+  endif()
+endfunction()
 
-  warpbook_add_checks()
-  warpbook_add_tests()
+# Compiling in a test means that one answer's compile error does not stop the others.
+function(warpbook_add_tests id name)
+  if(name MATCHES "-")
+    if(NOT TARGET checks_${id})
+      add_custom_target(checks_${id})
+    endif()
+    add_dependencies(checks_${id} checks_${name})
+  endif()
+  set(backend sim)
+  if(gpu_arch)
+    set(backend ${WARPBOOK_BACKEND})
+  endif()
+  foreach(step builds checks)
+    add_test(NAME ${id}.${step}
+             COMMAND ${launcher} cmake ${step} ${id} --backend=${backend} ${options})
+  endforeach()
+  set_tests_properties(${id}.builds PROPERTIES LABELS ${id} FIXTURES_SETUP ${id})
+  set_tests_properties(${id}.checks PROPERTIES LABELS ${id} FIXTURES_REQUIRED ${id}
+                       SKIP_RETURN_CODE 77)
+  if(NOT backend STREQUAL "sim")
+    set_tests_properties(${id}.checks PROPERTIES RESOURCE_LOCK gpu)
+  endif()
 endfunction()
 
 function(warpbook_add_exercises)
+  set(options --source=${PROJECT_SOURCE_DIR} --build=${PROJECT_BINARY_DIR})
   if(WARPBOOK_ANSWERS)
-    get_filename_component(answers_folder "${WARPBOOK_ANSWERS}" ABSOLUTE
-                           BASE_DIR ${PROJECT_SOURCE_DIR})
-    if(NOT IS_DIRECTORY "${answers_folder}")
-      message(FATAL_ERROR "WARPBOOK_ANSWERS is ${answers_folder}, which is not a folder.")
+    get_filename_component(folder "${WARPBOOK_ANSWERS}" ABSOLUTE BASE_DIR ${PROJECT_SOURCE_DIR})
+    if(NOT IS_DIRECTORY "${folder}")
+      message(FATAL_ERROR "WARPBOOK_ANSWERS is ${folder}, which is not a folder.")
     endif()
-    file(GLOB_RECURSE all_answers CONFIGURE_DEPENDS "${answers_folder}/*.cu")
+    list(APPEND options "--answers=${folder}")
   endif()
-  set(ids "")
-  foreach(book ${PROJECT_SOURCE_DIR} ${WARPBOOK_EXTRA_BOOKS})
-    file(GLOB manifests CONFIGURE_DEPENDS ${book}/exercises/*/*/exercise.toml)
-    foreach(manifest IN LISTS manifests)
-      get_filename_component(folder ${manifest} DIRECTORY)
-      get_filename_component(id ${folder} NAME)
-      list(APPEND ids ${id})
-      set(folder_of_${id} ${folder})
-    endforeach()
+  foreach(book IN LISTS WARPBOOK_EXTRA_BOOKS)
+    get_filename_component(book "${book}" ABSOLUTE BASE_DIR ${PROJECT_SOURCE_DIR})
+    list(APPEND options "--book=${book}")
+    # The checks are built from a merged copy, which configuring brings up to date.
+    file(GLOB_RECURSE files CONFIGURE_DEPENDS "${book}/exercises/*" "${book}/grader/checks/*")
+    set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS ${files})
   endforeach()
-  list(REMOVE_DUPLICATES ids)
-  foreach(id IN LISTS ids)
-    warpbook_add_exercise(${id} ${folder_of_${id}})
-  endforeach()
+
+  set(warpbook ${launcher})
+  if(DEFINED ENV{WARPBOOK_PYTHON})  # warpbook started CMake, so its libraries are at hand.
+    set(warpbook $ENV{WARPBOOK_PYTHON} -m warpbook)
+  endif()
+  execute_process(COMMAND ${warpbook} cmake list --backend=${WARPBOOK_BACKEND}
+                          --gpu-arch=0${WARPBOOK_CARD} ${options}
+                  WORKING_DIRECTORY ${PROJECT_BINARY_DIR} RESULT_VARIABLE failed)
+  if(failed)
+    message(FATAL_ERROR "warpbook could not list the exercises (${failed}); see above.")
+  endif()
+  file(GLOB overlays CONFIGURE_DEPENDS ${PROJECT_BINARY_DIR}/courses/*/overlay.json)
+  set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS ${overlays})
+  include(${PROJECT_BINARY_DIR}/exercises.cmake)
 endfunction()
 
 warpbook_add_exercises()

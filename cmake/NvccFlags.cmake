@@ -2,7 +2,7 @@
 set(WARPBOOK_SIM_ARCH 90)  # The compute capability of the simulated GPU.
 
 # Sets WARPBOOK_FLAGS_*. `host_compiler` is a path, or `default` for the one that nvcc picks itself.
-# {arch} is the architecture that the code targets, such as 75, and {card} is that of the GPU.
+# {arch} is the architecture that the code targets, such as 75, and {gpu_arch} is that of the GPU.
 function(warpbook_nvcc_flags nvcc host_compiler)
   set(common -std=c++17 -cudart none -Xcompiler=-fPIC)
   if(CMAKE_SYSTEM_PROCESSOR STREQUAL "aarch64")
@@ -31,5 +31,5 @@ function(warpbook_nvcc_flags nvcc host_compiler)
   # The optimiser deletes some bad accesses, so small cases also run from unoptimised PTX.
   set(WARPBOOK_FLAGS_DEBUG_PTX -G -arch=compute_{arch} PARENT_SCOPE)
   # Machine code for the GPU, since a driver older than nvcc cannot compile its PTX.
-  set(WARPBOOK_FLAGS_GPU -O2 -lineinfo -gencode=arch=compute_{arch},code=sm_{card} PARENT_SCOPE)
+  set(WARPBOOK_FLAGS_GPU -O2 -lineinfo -gencode=arch=compute_{arch},code=sm_{gpu_arch} PARENT_SCOPE)
 endfunction()

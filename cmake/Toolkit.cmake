@@ -1,4 +1,4 @@
-# Finds nvcc, the CUDA libraries and the card.
+# Finds nvcc and the CUDA libraries.
 find_program(WARPBOOK_NVCC nvcc HINTS ENV CUDA_HOME ENV CUDA_PATH
              PATHS /usr/local/cuda /opt/cuda ${PROJECT_SOURCE_DIR}/.warpbook/tools/cuda/nvidia/cu13
              PATH_SUFFIXES bin DOC "NVIDIA's CUDA compiler")
@@ -39,28 +39,7 @@ set(WARPBOOK_NVCC_HOST_COMPILER ${host_compiler} CACHE STRING
     "The compiler that nvcc uses for host code, or `default` for its own choice")
 
 set(WARPBOOK_BACKEND auto CACHE STRING "Where ctest runs answers: auto, gpu or sim")
-set(WARPBOOK_CARD "" CACHE STRING "The card's architecture, such as 90; found by itself if empty")
+set(WARPBOOK_CARD "" CACHE STRING "The GPU's architecture, such as 90; found by itself if empty")
 if(NOT WARPBOOK_BACKEND MATCHES "^(auto|gpu|sim)$")
   message(FATAL_ERROR "WARPBOOK_BACKEND is '${WARPBOOK_BACKEND}', but must be auto, gpu or sim.")
-endif()
-
-set(card ${WARPBOOK_CARD})
-if(NOT card AND NOT WARPBOOK_BACKEND STREQUAL "sim")
-  execute_process(COMMAND nvidia-smi --query-gpu=compute_cap --format=csv,noheader
-                  OUTPUT_VARIABLE capability ERROR_QUIET TIMEOUT 30)
-  execute_process(COMMAND ${WARPBOOK_NVCC} --list-gpu-code OUTPUT_VARIABLE nvcc_targets)
-  if(capability MATCHES "^([0-9]+)\\.([0-9])")
-    set(found_card ${CMAKE_MATCH_1}${CMAKE_MATCH_2})
-    if(found_card GREATER_EQUAL 75 AND nvcc_targets MATCHES "sm_${found_card}\n")
-      set(card ${found_card})
-    endif()
-  endif()
-endif()
-if(WARPBOOK_BACKEND STREQUAL "gpu" AND NOT card)
-  message(FATAL_ERROR "WARPBOOK_BACKEND is gpu, but no card that this nvcc can target was found.")
-endif()
-if(card AND NOT WARPBOOK_BACKEND STREQUAL "sim")
-  set(ctest_backend gpu)
-else()
-  set(ctest_backend sim)
 endif()

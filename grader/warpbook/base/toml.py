@@ -64,8 +64,10 @@ def read_toml(
         raise TomlError(f"{path} is not valid TOML: {error}", _lookalike(text, error)) from None
     if (found := values.pop("format", format if may_be_empty and not values else None)) is None:
         raise TomlError(f"{path}: `format` is missing", f"Begin it with `format = {format}`.")
-    if type(found) is not int or found != format:
-        raise TomlError(f"{path}: this warpbook reads format {format}, not format {found!r}")
+    if type(found) is not int:
+        raise TomlError(f"{path}: `format` must be a whole number, without quotes")
+    if found != format:
+        raise TomlError(f"{path}: this warpbook reads format {format}, not format {found}")
     if ignore_own_keys:
         known = getattr(kind, "__struct_encode_fields__", ())
         for key in [key for key in values if key not in known and not _nearest(key, known)]:

@@ -56,6 +56,13 @@ class Workspace:
         """The book with the simulator's sources, which an overlay's copy does not have."""
         return self.overlay.stock_book if self.overlay else self.book
 
+    def build_name(self, exercise_id: str) -> str:
+        """What the build calls an exercise: its id, with a suffix if it is an overlay's own."""
+        overlay = self.overlay
+        if overlay and exercise_id in overlay.own_ids:
+            return f"{exercise_id}-{overlay.name}"
+        return exercise_id
+
     @property
     def state(self) -> Path:
         """Progress, backups and pages. Outside a workbook, they stay out of the install."""
@@ -82,13 +89,13 @@ class Workspace:
         )
 
     def plain_book(self) -> Path:
-        """The book under a path that CMake can take: itself, or a link to it."""
-        if is_plain(self.book):
-            return self.book
-        link = private_folder() / _digest(self.book) / "book"
+        """The stock book under a path that CMake can take: itself, or a link to it."""
+        if is_plain(self.stock_book):
+            return self.stock_book
+        link = private_folder() / _digest(self.stock_book) / "book"
         if not link.is_symlink():
             link.parent.mkdir(exist_ok=True)
-            link.symlink_to(self.book)
+            link.symlink_to(self.stock_book)
         return link
 
 

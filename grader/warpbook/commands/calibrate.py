@@ -17,7 +17,7 @@ def command(
     course_file: CourseOption = None,
     runs: Annotated[int, typer.Option(min=1, help="How often to time each answer.")] = 3,
 ) -> None:
-    """Time solutions and baselines on your card, and propose thresholds for a course file."""
+    """Time solutions and baselines on your GPU, and propose thresholds for a course file."""
     from warpbook.base.console import announce
     from warpbook.base.workspace import Workspace
     from warpbook.content.catalogue import Catalogue
@@ -41,7 +41,7 @@ def command(
             announce(f"Skipped {exercise.id}: {obstacle}.")
             continue
         try:
-            found = calibrate(session, exercise, runs if session.backend.card else 1)
+            found = calibrate(session, exercise, runs if session.backend.gpu else 1)
         except WarpbookError as error:
             announce(str(error))
             status = EXIT_ERROR

@@ -2,37 +2,21 @@
 
 from __future__ import annotations
 
-import math
 import re
-import sys
-from collections.abc import Collection, Iterable, Mapping, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass
 from pathlib import Path
-from typing import Any, NoReturn, TypeVar
 
 import msgspec
 
-from warpbook.base import toml
-from warpbook.base.sources import read_text
-from warpbook.base.toml import Number, Text, TomlError, read_toml, toml_text
+from warpbook.base.toml import Number, Table, Text, TomlError, read_toml, toml_text
 
-if sys.version_info >= (3, 11):
-    import tomllib
-else:
-    import tomli as tomllib
-
-FORMAT = 1
 DEFAULT_ARCH = 75
 LEAST_THRESHOLD = 1.2  # Below this, the baseline itself could pass.
 SCORED_STAGES = ("correct", "safe", "technique", "fast")
 LIBRARIES = ("cublas", "cufft")
 LIMITS = ("memory", "bus", "arithmetic")  # "bus" is PCIe.
 DATA_KINDS = ("random", "skewed", "constant", "exact")
-
-T = TypeVar("T")
-
-
-ManifestError = TomlError  # OLD
 
 
 @dataclass(frozen=True)
@@ -100,68 +84,6 @@ class Exercise:
         return sum(self.weights.values())
 
 
-class Table:  # OLD
-    """A TOML table whose every complaint names the file and the key."""
-
-    def __init__(self, values: dict[str, Any], where: str) -> None:
-        self.values = values
-        self.where = where
-
-    @classmethod
-    def read(cls, path: Path) -> Table:
-        try:
-            table = cls(tomllib.loads(read_text(path)), str(path))
-        except tomllib.TOMLDecodeError as error:
-            raise ManifestError(f"{path} is not valid TOML: {error}") from None
-        if (version := table.get("format", int)) != FORMAT:
-            table.refuse(f"this warpbook reads format {FORMAT}, not format {version}")
-        return table
-
-    def __contains__(self, key: str) -> bool:
-        return key in self.values
-
-    def refuse(self, problem: str) -> NoReturn:
-        raise ManifestError(f"{self.where}: {problem}")
-
-    def allow_only(self, keys: Collection[str]) -> None:
-        for key in self.values.keys() - set(keys):
-            self.refuse(f"unknown key `{key}`; the keys here are {', '.join(keys)}")
-
-    def raw(self, key: str) -> Any:
-        if key not in self.values:
-            self.refuse(f"`{key}` is missing")
-        return self.values[key]
-
-    def get(self, key: str, kind: type[T], default: T | None = None) -> T:
-        value = self.raw(key) if default is None else self.values.get(key, default)
-        if not isinstance(value, kind) or (isinstance(value, bool) and kind is not bool):
-            names = {str: "text", int: "a whole number", list: "a list", dict: "a table"}
-            self.refuse(f"`{key}` must be {names.get(kind, kind.__name__)}")
-        return value
-
-    def number(self, key: str, least: float = 0) -> float:
-        value = self.raw(key)
-        if type(value) not in (int, float) or not least <= value < math.inf:
-            self.refuse(f"`{key}` must be a number, {least:g} or more")
-        number: float = value
-        return number
-
-    def texts(self, key: str) -> tuple[str, ...]:
-        values = self.get(key, list, [])
-        if not all(isinstance(value, str) and value.strip() for value in values):
-            self.refuse(f"`{key}` must be a list of texts")
-        return tuple(values)
-
-    def table(self, key: str) -> Table:
-        return Table(self.get(key, dict, {}), f"{self.where} [{key}]")
-
-    def tables(self, key: str) -> list[Table]:
-        values = self.get(key, list, [])
-        if not all(isinstance(value, dict) for value in values):
-            self.refuse(f"`{key}` must be a list of tables")
-        return [Table(value, f"{self.where} [[{key}]] {n}") for n, value in enumerate(values, 1)]
-
-
 def _size(value: int | str) -> str:
     if not re.fullmatch(r"\d+(x\d+){0,2}", str(value)):
         raise ValueError(f'{value!r} is not a size; write 257 or "37x19"')
@@ -173,14 +95,14 @@ def _require_known(what: str, names: Iterable[str], known: Sequence[str]) -> Non
         raise ValueError(f"unknown {what} `{name}`; there are {', '.join(known)}")
 
 
-class _Weights(toml.Table, frozen=True):
+class _Weights(Table, frozen=True):
     correct: Number
     safe: Number | None = None
     technique: Number | None = None
     fast: Number | None = None
 
 
-class _Speed(toml.Table, frozen=True):
+class _Speed(Table, frozen=True):
     threshold: Number
     size: int | str
     baseline: str
@@ -191,7 +113,7 @@ class _Speed(toml.Table, frozen=True):
         return SpeedGoal(self.threshold, _size(self.size), self.baseline)
 
 
-class _Bench(toml.Table, frozen=True):
+class _Bench(Table, frozen=True):
     limit: str
     large_size: int | str = ""
     data: tuple[str, ...] = ()
@@ -206,7 +128,7 @@ class _Bench(toml.Table, frozen=True):
         return Bench(self.limit, large_size, self.data, self.library, self.target)
 
 
-class _Manifest(toml.Table, frozen=True):
+class _Manifest(Table, frozen=True):
     id: str
     title: str
     order: Number

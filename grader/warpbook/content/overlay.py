@@ -1,103 +1,142 @@
-"""Lays an instructor's exercises, solutions and checks over the stock book, file by file."""
+"""Lays an instructor's exercises, solutions and checks over the stock book, file by file.
+
+The merged copy lies in the stock build folder, and only its own exercises are built again.
+"""
 
 from __future__ import annotations
 
-import json
+import contextlib
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import replace
 from pathlib import Path
-from typing import Any
+
+import msgspec
 
 from warpbook.base.cache import key_of
 from warpbook.base.console import announce
-from warpbook.base.files import locked
+from warpbook.base.files import locked, write_atomically
+from warpbook.base.json_files import DamagedFile, json_bytes, read_json
 from warpbook.base.sources import read_text
-from warpbook.base.workspace import Workspace
-from warpbook.content.manifest import FORMAT, Table
+from warpbook.base.toml import read_toml, toml_text
+from warpbook.base.workspace import Overlay, Workspace
+from warpbook.content.known_answers import ANSWERS_FILE, KnownAnswer, KnownAnswers
+from warpbook.content.stubs import OWN_STUB, STUBS_FILE
 
 BOOK_FOLDERS = ("exercises", "solutions", "grader/checks")
-_BUILD_FOLDERS = ("cmake", "harness")
 _STOCK_SOLUTION = "stock_solution.cu"
+_RECORD = "overlay.json"  # cmake/Exercises.cmake configures again when one appears or changes.
+
+Sources = dict[Path, Path]  # Where each file comes from, by its path within a book.
 
 
-def _files(root: Path, folders: Sequence[str]) -> dict[Path, Path]:
-    found = (path for folder in folders for path in (root / folder).rglob("*"))
+class _Record(msgspec.Struct):
+    books: list[str]
+    own_ids: list[str]
+
+
+def _files(root: Path) -> Sources:
+    found = (path for folder in BOOK_FOLDERS for path in (root / folder).rglob("*"))
     return {path.relative_to(root): path for path in found if path.is_file()}
 
 
-def _misplaced(book: Path, merged: Mapping[Path, Path]) -> Iterator[Path]:
-    """Sources that no exercise reads, so that the stock ones would be used unnoticed."""
-    for top in BOOK_FOLDERS:
-        for name, path in sorted(_files(book, [top]).items()):
-            manifest = Path("exercises", *name.relative_to(top).parts[:2], "exercise.toml")
-            if path.suffix in (".cu", ".cpp", ".toml") and manifest not in merged:
-                yield path
+def _place(name: Path) -> tuple[str, ...]:
+    """The chapter and the id of the exercise that a file belongs to; less if it is of none."""
+    return name.parent.parts[2 if name.parts[0] == "grader" else 1 :][:2]
 
 
-def _toml(value: Any) -> str:
-    if isinstance(value, dict):
-        return "{" + ", ".join(f"{key} = {_toml(each)}" for key, each in value.items()) + "}"
-    if isinstance(value, list):
-        return "[" + ", ".join(map(_toml, value)) + "]"
-    return json.dumps(value, ensure_ascii=False)
+def _manifest(place: Sequence[str]) -> Path:
+    return Path("exercises", *place, "exercise.toml")
 
 
-def _edits_fit(answer: Mapping[str, Any], text: str) -> bool:
-    for edit in answer.get("edits", []):
-        if text.count(edit["old"]) != 1:
+def _lay_over(below: Sources, own: Sources, whole_exercises: bool) -> Sources:
+    places = {_place(name) for name in own}
+    solved = {n.parent for n in own if n.parts[0] == "solutions" and n.stem == n.parent.name}
+    replaced = {place[-1] for place in places if len(place) == 2 and _manifest(place) in own}
+
+    def survives(name: Path) -> bool:
+        if whole_exercises and not replaced.isdisjoint(_place(name)[1:]):
             return False
-        text = text.replace(edit["old"], edit["new"])
-    return True
+        # A tuned solution would go on solving the stock problem.
+        return name.parent not in solved or name.suffix != ".cu"
+
+    merged = {name: path for name, path in below.items() if survives(name)}
+    # Nobody answers in an instructor's book, so its file in exercises/ is the stub.
+    for place in places:
+        if len(place) == 2 and (stub := own.get(Path("exercises", *place, f"{place[1]}.cu"))):
+            merged[Path("grader/checks", *place, OWN_STUB)] = stub
+    return merged | {name: path for name, path in own.items() if name != STUBS_FILE}
+
+
+def _fits(answer: KnownAnswer, solution: str) -> bool:
+    try:
+        return bool(answer.file or answer.edited(solution))
+    except ValueError:
+        return False
 
 
 def _kept_answers(stock: Path, merged: Mapping[Path, Path]) -> Iterator[tuple[Path, bytes]]:
-    """Known answers are edits of the solution. Where they do not fit, they edit the stock one."""
-    for path in stock.glob("grader/checks/*/*/answers.toml"):
+    """Known answers edit the solution. If they do not fit an instructor's, they edit the stock."""
+    for path in stock.glob(f"grader/checks/*/*/{ANSWERS_FILE}"):
         name = path.relative_to(stock)
-        solution = Path("solutions", *name.parts[2:4], f"{name.parent.name}.cu")
-        if merged[name] != path or merged.get(solution) in (None, stock / solution):
+        solution = Path("solutions", *_place(name), f"{name.parent.name}.cu")
+        if merged.get(name) != path or merged.get(solution) in (None, stock / solution):
             continue
-        table, own = Table.read(path), read_text(merged[solution])
-        roles = {
-            role: [each.values for each in table.tables(role)] for role in ("mistake", "right")
+        answers, own = read_toml(path, KnownAnswers), read_text(merged[solution])
+        roles = {"mistake": answers.mistake, "right": answers.right}
+        if all(_fits(each, own) for some in roles.values() for each in some):
+            continue
+        redirected = {
+            role: [msgspec.structs.replace(a, file=a.file or _STOCK_SOLUTION) for a in some]
+            for role, some in roles.items()
         }
-        if all("file" in each or _edits_fit(each, own) for some in roles.values() for each in some):
-            continue
-        lines = [f"format = {FORMAT}"]
-        for role, answers in roles.items():
-            lines.append(
-                f"{role} = {_toml([{'file': _STOCK_SOLUTION} | each for each in answers])}"
-            )
-        yield name, "\n".join(lines).encode()
+        yield name, toml_text(redirected).encode()
         yield name.with_name(_STOCK_SOLUTION), (stock / solution).read_bytes()
 
 
-def overlaid(stock: Workspace, books: Sequence[Path]) -> Workspace:
-    """Only what changed is copied again, so the copy's build stays fresh."""
-    home = stock.build / "courses" / key_of(str(book) for book in books)[:16]
-    copy = home / "book"
-    merged = _files(stock.book, (*_BUILD_FOLDERS, *BOOK_FOLDERS))
-    merged[Path("CMakeLists.txt")] = stock.book / "CMakeLists.txt"
+def _workspace(stock: Workspace, home: Path, record: _Record) -> Workspace:
+    overlay = Overlay(stock.book, home.name, frozenset(record.own_ids))
+    return replace(stock, book=home / "book", work=home / "book", overlay=overlay)
+
+
+def overlaid(
+    stock: Workspace, books: Sequence[Path], *, whole_exercises: bool = False
+) -> Workspace:
+    """With `whole_exercises`, a manifest also hides every earlier file of an exercise of its id."""
+    home = stock.build / "courses" / key_of([*map(str, books), str(whole_exercises)])[:12]
+    merged = _files(stock.book)
+    own: Sources = {}
     for book in books:
-        own = _files(book, BOOK_FOLDERS)
-        # A tuned solution would go on solving the stock problem.
-        solved = {n.parent for n in own if n.parts[0] == "solutions" and n.stem == n.parent.name}
-        merged = {
-            n: p for n, p in merged.items() if n.parent not in solved or n.suffix != ".cu"
-        } | own
-    for path in (path for book in books for path in _misplaced(book, merged)):
-        announce(f"Not used: {path} is not in the <chapter>/<id> folder of any exercise.")
+        own |= (files := _files(book))
+        merged = _lay_over(merged, files, whole_exercises)
+    for name, path in sorted(own.items()):
+        if path.suffix in (".cu", ".cpp", ".toml") and _manifest(_place(name)) not in merged:
+            announce(f"Not used: {path} is not in the <chapter>/<id> folder of any exercise.")
+    own_ids = {each for name in own if name.parts[0] != "solutions" for each in _place(name)[1:]}
+    record = _Record([str(book) for book in books], sorted(own_ids))
     made = dict(_kept_answers(stock.book, merged))
     wanted = merged.keys() | made.keys()
+
+    # Only what changed is written again, so that Ninja rebuilds no more than that.
     with locked(home / "lock"):
-        for name, path in _files(copy, (*_BUILD_FOLDERS, *BOOK_FOLDERS)).items():
+        for name, path in _files(home / "book").items():
             if name not in wanted:
                 path.unlink()
         for name in wanted:
-            target, content = copy / name, made.get(name) or merged[name].read_bytes()
+            target, content = home / "book" / name, made.get(name) or merged[name].read_bytes()
             if not target.is_file() or target.read_bytes() != content:
                 target.parent.mkdir(parents=True, exist_ok=True)
                 target.unlink(missing_ok=True)
                 target.write_bytes(content)
                 target.chmod(0o444)  # Messages name the copy, and an edit of it would be lost.
-    return replace(stock, book=copy, work=copy, build=home / "build")
+        if not (home / _RECORD).exists() or (home / _RECORD).read_bytes() != json_bytes(record):
+            write_atomically(home / _RECORD, json_bytes(record))
+    return _workspace(stock, home, record)
+
+
+def overlays_in(stock: Workspace) -> Iterator[Workspace]:
+    """Those that were made in `stock`'s build folder, and whose books are still there."""
+    for path in sorted(stock.build.glob(f"courses/*/{_RECORD}")):
+        with contextlib.suppress(DamagedFile):
+            record = read_json(path, _Record)
+            if all(Path(book).is_dir() for book in record.books):
+                yield _workspace(stock, path.parent, record)

@@ -81,7 +81,7 @@ def compile_answer(
 
     def make(command: str) -> Product:
         flags = ["-G"] if debuggable and command != "debug_ptx" else []
-        made = compiler.compile(command, source, arch=exercise.arch, card=gpu_arch, flags=flags)
+        made = compiler.compile(command, source, arch=exercise.arch, gpu_arch=gpu_arch, flags=flags)
         if command == "debug_ptx":  # This one ends first, which leaves its core free.
             on_spare_core()
             return made

@@ -108,7 +108,7 @@ def _compile(session: Session, sources: Sequence[Source], arch: int, rehearse: b
 
     def compile_one(source: Source) -> Product:
         return session.compiler.compile(
-            command, source, arch=arch, card=card.arch if card else None
+            command, source, arch=arch, gpu_arch=card.arch if card else None
         )
 
     def unoptimised(source: Source) -> Path | None:

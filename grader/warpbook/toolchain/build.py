@@ -6,6 +6,8 @@ import hashlib
 import os
 import re
 import shutil
+import sys
+import time
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from pathlib import Path
@@ -15,10 +17,11 @@ from warpbook.base.activity import Activity, activity
 from warpbook.base.errors import WarpbookError
 from warpbook.base.files import locked, write_atomically
 from warpbook.base.workspace import Workspace
+from warpbook.environment import PACKAGE
 from warpbook.toolchain import tools
 from warpbook.toolchain.commands import Toolchain
 
-_BUILD_INPUTS = ("cmake", "harness", "exercises", "grader/checks")
+_QUIET_SECONDS = 2  # Until then, Ninja may only be finding that there is nothing to do.
 _PROGRESS = re.compile(r"\[ *(\d+)(?:/(\d+)|%)\]")
 
 
@@ -28,7 +31,7 @@ class BuildError(WarpbookError):
 
 def _identity(path: str | Path) -> str:
     try:
-        status = os.stat(path)  # noqa: PTH116 (called for every source file, so it skips Path)
+        status = Path(path).stat()
     except OSError:
         return "missing"
     return f"{status.st_mtime_ns} {status.st_size}"
@@ -50,15 +53,16 @@ class Build:
         jobs: int | None = None,
         options: Mapping[str, str] | None = None,
         show: Callable[[str], Activity] = activity,
+        prebuilt: bool = False,
     ) -> None:
         self.workspace = workspace
         self.folder = workspace.build
         self.jobs = jobs or process.cores()
         self.options = dict(options or {})  # CMake cache variables.
         self.show = show
-        self._failures: dict[
-            tuple[str, ...], BuildError
-        ] = {}  # Not retried until a source changes.
+        self.prebuilt = prebuilt  # Use the folder as it is, and never configure or build.
+        self._built: set[str] = set()
+        self._failures: dict[tuple[str, ...], BuildError] = {}
 
     @property
     def simulator(self) -> Path:
@@ -69,12 +73,12 @@ class Build:
         return self.folder / "bin" / "confine"
 
     def exercise_folder(self, exercise_id: str) -> Path:
-        return self.folder / "exercises" / exercise_id
+        return self.folder / "exercises" / self.workspace.build_name(exercise_id)
 
     def toolchain(self) -> Toolchain:
         """Configures the build if need be, which fetches whatever tool is missing."""
         stamp = self.folder / "stamps" / "configured"
-        if not self._is_stamped(stamp, self._configuration_fingerprint()):
+        if not self.prebuilt and not self._is_stamped(stamp, self._configuration_fingerprint()):
             with self._lock() as lock:
                 if not self._is_stamped(stamp, self._configuration_fingerprint()):
                     self._configure(lock)
@@ -82,24 +86,30 @@ class Build:
         return Toolchain.read(self.folder / "toolchain.json")
 
     def ensure(self, *targets: str) -> None:
-        """Builds `targets`. If no source changed since they were built, CMake is not started."""
-        self.toolchain()
-        sources = self._source_fingerprint()
-        if not self._stale(targets, sources):
+        """Builds `targets`. Ninja alone knows what is stale, and is asked once until `forget`."""
+        if self.prebuilt or self._built.issuperset(targets):
             return
+        self.toolchain()
+        if not os.access(self.folder, os.W_OK):
+            return  # An administrator built it, as in a container's image.
         with self._lock() as lock:
-            if not (stale := self._stale(targets, sources)):
-                return
-            attempt = (sources, *stale)
-            if attempt not in self._failures:
+            if failure := self._failures.get(targets):
+                raise failure
+            if wanted := [target for target in targets if target not in self._built]:
                 try:
-                    self._build(stale, lock)
+                    self._build([self._cmake_name(target) for target in wanted], lock)
                 except BuildError as error:
-                    self._failures[attempt] = error
-            if attempt in self._failures:
-                raise self._failures[attempt]
-            for target in stale:
-                write_atomically(self._stamp(target), sources + self._product_identities(target))
+                    self._failures[targets] = error
+                    raise
+                self._built.update(wanted)
+
+    def forget(self) -> None:
+        """For a process that runs long enough for the checks' sources to be edited."""
+        self._built, self._failures = set(), {}
+
+    def _cmake_name(self, target: str) -> str:
+        match = re.fullmatch(r"(checks_|baseline_gpu_)(\w+)", target)
+        return match[1] + self.workspace.build_name(match[2]) if match else target
 
     def cache_variables(self) -> dict[str, str]:
         try:
@@ -108,66 +118,22 @@ class Build:
             return {}
         return dict(re.findall(r"^(\w+):\w+=(.*)$", text, re.MULTILINE))
 
-    def _stamp(self, target: str) -> Path:
-        return self.folder / "stamps" / f"target-{target}"
-
     @staticmethod
     def _is_stamped(stamp: Path, fingerprint: str) -> bool:
         return stamp.is_file() and stamp.read_bytes() == fingerprint.encode()
 
-    def _stale(self, targets: Sequence[str], sources: str) -> list[str]:
-        # The project's own tests are not among the fingerprinted sources.
-        return [
-            target
-            for target in targets
-            if not (products := self._product_identities(target))
-            or not self._is_stamped(self._stamp(target), sources + products)
-        ]
-
-    def products(self, target: str) -> list[Path]:
-        runners = [self.folder / "bin" / name for name in ("runner_sim", "runner_gpu")]
-        if target == "warpbook_sim":
-            files = [self.simulator]
-        elif target == "confine":
-            files = [self.confine]
-        elif target == "runners":
-            files = [self.simulator, *runners]
-        elif match := re.fullmatch(r"checks_(\w+)", target):
-            names = ("judge", "driver.so", "baseline.sim.so")
-            files = [self.simulator, *runners, *(self.exercise_folder(match[1]) / n for n in names)]
-        elif match := re.fullmatch(r"baseline_gpu_(\w+)", target):
-            files = [self.exercise_folder(match[1]) / "baseline.gpu.so"]
-        else:
-            files = []
-        return files
-
-    def _product_identities(self, target: str) -> str:
-        return "".join(f"\n{_identity(file)}" for file in self.products(target))
-
     def _configuration_fingerprint(self) -> str:
-        book, variables = self.workspace.book, self.cache_variables()
+        """What toolchain.json depends on. Compiling starts from it before Ninja has been asked."""
+        book, variables = self.workspace.stock_book, self.cache_variables()
         files: list[str | Path] = [
             book / "CMakeLists.txt",
             *sorted(book.glob("cmake/*")),
-            *sorted(book.glob("exercises/*/*/exercise.toml")),
             self.folder / "toolchain.json",
             variables.get("CMAKE_COMMAND", ""),
         ]
         parts = [str(self.folder), *(f"{file} {_identity(file)}" for file in files)]
         parts.append(tools.fingerprint(variables))
         parts += [name for name, value in self.options.items() if variables.get(name) != value]
-        return hashlib.sha256(os.fsencode("\n".join(parts))).hexdigest()
-
-    def _source_fingerprint(self) -> str:
-        parts = [_identity(self.folder / "CMakeCache.txt"), self._configuration_fingerprint()]
-        for top in _BUILD_INPUTS:
-            for folder, _, names in sorted(os.walk(self.workspace.book / top)):
-                answer = folder.rpartition("/")[2] + ".cu"
-                parts += [
-                    f"{folder}/{name} {_identity(f'{folder}/{name}')}"
-                    for name in sorted(names)
-                    if name != answer and not name.startswith(".") and not name.endswith("~")
-                ]
         return hashlib.sha256(os.fsencode("\n".join(parts))).hexdigest()
 
     @contextmanager
@@ -226,12 +192,14 @@ class Build:
 
     def _build(self, targets: Sequence[str], lock: int) -> None:
         variables = self.cache_variables()
-        keep_going = ["-k", "0"] if variables["CMAKE_GENERATOR"] == "Ninja" else ["-k"]
-        argv = [variables["CMAKE_COMMAND"], "--build", str(self.folder), "-j", str(self.jobs)]
-        argv += ["--target", *targets, "--", *keep_going]
+        argv = [variables["CMAKE_MAKE_PROGRAM"], "-j", str(self.jobs), "-k"]
         title = "the checks" if self.simulator.exists() else "the simulator and the checks (once)"
         with self.show(f"Building {title}") as building:
-            finished = self._run(argv, lock, building)
+            if variables["CMAKE_GENERATOR"] == "Ninja":
+                argv.append("0")
+            else:  # Make looks for a new exercise's target before it lets CMake add it.
+                self._run([*argv, "cmake_check_build_system"], lock, building)
+            finished = self._run([*argv, *targets], lock, building)
         if not finished.ok:
             log = self.folder / "last-failure.log"
             write_atomically(log, finished.output)
@@ -241,19 +209,28 @@ class Build:
             )
 
     def _run(self, argv: list[str], lock: int, shown: Activity) -> process.Finished:
+        started = time.monotonic()
+
+        def tick() -> None:
+            if shown.count or time.monotonic() > started + _QUIET_SECONDS:
+                shown.update()
+
         def follow(output: str) -> None:
             for done, total in _PROGRESS.findall(output)[-1:]:
-                shown.update(int(done), int(total or 100))
+                if int(done):
+                    shown.update(int(done), int(total or 100))
 
         variables = {**os.environ, "NINJA_STATUS": "[%f/%t] "}
         if wheels := variables.get("WARPBOOK_WHEELS"):  # CMake runs in another folder.
             variables["WARPBOOK_WHEELS"] = str(Path(wheels).absolute())
-        # The child inherits the lock, so a build that outlives a killed warpbook still holds it.
+        # CMake asks warpbook for the list of exercises; see cmake/Exercises.cmake.
+        variables["WARPBOOK_PYTHON"], variables["PYTHONPATH"] = sys.executable, str(PACKAGE.parent)
+        # The compilers inherit the lock, so those that outlive a killed warpbook still hold it.
         return process.run(
             argv,
             cwd=self.folder,
             env=variables,
             on_output=follow,
-            on_tick=shown.update,
+            on_tick=tick,
             pass_fds=[lock],
         )

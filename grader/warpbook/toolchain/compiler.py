@@ -82,7 +82,7 @@ class Compiler:
         source: Source,
         *,
         arch: int = DEFAULT_ARCH,
-        card: int | None = None,
+        gpu_arch: int | None = None,
         flags: Sequence[str] = (),
     ) -> Product:
         """Runs compile_sim, compile_gpu or debug_ptx."""
@@ -101,7 +101,7 @@ class Compiler:
             object=product,
             output=product,
             arch=arch,
-            card=card or arch,
+            gpu_arch=gpu_arch or arch,
             extra=[*extra, *flags],
         )
 
@@ -189,7 +189,7 @@ class Compiler:
         name = "trivial.cpp" if command.startswith("link") else "trivial.cu"
         blanks = {"source": name, "object": "made", "output": "made"}
         argv = self.toolchain.command(
-            command, objects=[name], arch=DEFAULT_ARCH, card=DEFAULT_ARCH, extra=[], **blanks
+            command, objects=[name], arch=DEFAULT_ARCH, gpu_arch=DEFAULT_ARCH, extra=[], **blanks
         )
         with scratch_folder() as scratch:
             (scratch / name).write_text(_TRIVIAL)

@@ -32,15 +32,16 @@ class Session:
         *,
         workspace: Workspace | None = None,
         jobs: int | None = None,
+        prebuilt: bool = False,
     ) -> Session:
         workspace = workspace or Workspace.find()
-        build = Build(workspace, jobs=jobs)
+        build = Build(workspace, jobs=jobs, prebuilt=prebuilt)
         toolchain = build.toolchain()
         chosen = choose_backend(backend, toolchain)
         if chosen.obstacle:
             announce(f"Using the simulator: {chosen.obstacle.problem}. {chosen.obstacle.remedy}")
-        if chosen.card:
-            build.options["WARPBOOK_CARD"] = str(chosen.card.arch)
+        if chosen.gpu:
+            build.options["WARPBOOK_CARD"] = str(chosen.gpu.arch)
         return cls(workspace, build, toolchain, chosen, build.jobs)
 
     @property

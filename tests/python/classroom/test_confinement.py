@@ -9,6 +9,7 @@ from dataclasses import replace
 import pytest
 from class_folders import write
 
+from machine import require
 from warpbook.base import process
 from warpbook.confinement.choice import MECHANISMS, NoConfinement, confined, mechanism_of
 from warpbook.toolchain.compiler import CompileFailure, Source
@@ -64,7 +65,7 @@ def session(request, free_session):
         try:
             return confined(free_session)
         except NoConfinement as problem:
-            pytest.skip(str(problem))
+            require(False, str(problem))
 
 
 @pytest.fixture(scope="module")

@@ -17,7 +17,9 @@ from warpbook.toolchain.build import Build, BuildError
 TOY_PROJECT = """cmake_minimum_required(VERSION 3.22)
 project(toy NONE)
 file(COPY {toolchain} DESTINATION .)
-add_custom_target(warpbook_sim COMMAND sh ${{CMAKE_SOURCE_DIR}}/harness/make.sh)
+set(script ${{CMAKE_SOURCE_DIR}}/harness/make.sh)
+add_custom_command(OUTPUT lib/libwarpbook_sim.so COMMAND sh ${{script}} DEPENDS ${{script}})
+add_custom_target(warpbook_sim DEPENDS lib/libwarpbook_sim.so)
 """
 
 
@@ -53,9 +55,11 @@ def test_builds_run_once_notice_changes_and_survive_a_move(session, tmp_path, mo
     with ThreadPoolExecutor(3) as pool:
         list(pool.map(lambda _: Build(workspace).ensure("warpbook_sim"), range(3)))
     assert Build(workspace).simulator.read_text() == "made\n"
+    (asked := Build(workspace)).ensure("warpbook_sim")
     with monkeypatch.context() as nothing_may_run:
         nothing_may_run.delattr(process, "run")
-        Build(workspace).ensure("warpbook_sim")
+        asked.ensure("warpbook_sim")
+        Build(workspace, prebuilt=True).ensure("warpbook_sim")
 
     moved = Build(replace(workspace, build=workspace.build.rename(tmp_path / "moved")))
     moved.simulator.unlink()
@@ -63,6 +67,7 @@ def test_builds_run_once_notice_changes_and_survive_a_move(session, tmp_path, mo
     assert moved.simulator.read_text() == "made\n"
 
     script.write_text("echo 'error: out of cheese'; exit 1\n")
+    moved.forget()
     with pytest.raises(BuildError, match="out of cheese"):
         moved.ensure("warpbook_sim")
 

@@ -131,6 +131,7 @@ class Watch:
         self._check = check = _Check(Narrator(self._console, exercise))
         self._exercise = exercise
         self._hint_waits = False
+        self._session.build.forget()
         progress.set_current(self._workspace, exercise)
         self._update_bar()
         self._console.clear()
