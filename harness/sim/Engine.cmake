@@ -1,6 +1,16 @@
 # The engine, as two units: that is three times quicker to compile, and lets the inner loop inline.
-file(GLOB decoder CONFIGURE_DEPENDS decode/*.cpp instructions/*.cpp)
+file(GLOB decoder CONFIGURE_DEPENDS decode/*.cpp)
 file(GLOB interpreter CONFIGURE_DEPENDS execute/*.cpp)
+
+# Each instructions/NAME.cpp defines NAME_instructions(), which the table is made to call.
+file(GLOB families CONFIGURE_DEPENDS instructions/*.cpp)
+foreach(family IN LISTS families)
+  cmake_path(GET family STEM name)
+  string(APPEND declarations "InstructionFamily ${name}_instructions();\n")
+  string(APPEND additions "    table->add(${name}_instructions());\n")
+endforeach()
+configure_file(decode/families.cpp.in families.cpp @ONLY)
+list(APPEND decoder ${families} ${CMAKE_CURRENT_BINARY_DIR}/families.cpp)
 
 add_library(warpbook_sim_engine OBJECT ${decoder} ${interpreter})
 target_include_directories(warpbook_sim_engine PRIVATE ${PROJECT_SOURCE_DIR}/harness)

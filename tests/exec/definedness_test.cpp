@@ -33,8 +33,8 @@ TEST_F(Engine, UndefinedBitsAreReportedWhereTheyTakeEffect) {
   for (const auto& [body, use] : cases) {
     run(1, 32, "ld.global.u32 %r0, [%raw+12];\n" + body);
     ASSERT_EQ(found(), Names{"uninitialized/read-before-write"}) << body;
-    EXPECT_EQ(text("use"), use);
-    EXPECT_EQ(number("offset"), 12);
+    EXPECT_EQ(text(fact::kUse), use);
+    EXPECT_EQ(number(fact::kOffset), 12);
     EXPECT_EQ(line(0), 1);
     EXPECT_EQ(line(1), 2);
   }
@@ -47,7 +47,7 @@ TEST_F(Engine, TheFirstReadIsBlamedThroughSharedMemory) {
     ld.shared.u32 %r1, [sums];  st.global.u32 [%out], %r1;)");
   ASSERT_EQ(found(), Names{"uninitialized/read-before-write"});
   EXPECT_EQ(line(0), 1);
-  EXPECT_EQ(text("buffer"), "sums");
+  EXPECT_EQ(text(fact::kBuffer), "sums");
 }
 
 TEST_F(Engine, ACopyStaysUndefinedInGlobalMemory) {

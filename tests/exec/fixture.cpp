@@ -75,7 +75,7 @@ void Engine::run(std::uint32_t blocks, std::uint32_t threads, const std::string&
     source += ".loc 1 " + std::to_string(++line_number) + " 1\n" + one + '\n';
   }
   LoadedModule module(std::make_shared<ptx::Module>(ptx::parse(source + "ret;\n}\n")), memory, 0,
-                      h100());
+                      gpu, table);
   launch.grid = {blocks, 1, 1};
   launch.block = {threads, 1, 1};
   log.take();
@@ -92,16 +92,8 @@ std::vector<std::uint32_t> Engine::first_out(std::size_t count) const {
 
 Engine::Names Engine::found() const {
   Names names;
-  for (const Finding& each : log.findings()) names.push_back(each.kind + '/' + each.problem);
+  for (const Finding& each : log.findings()) names.push_back(full_name(each.type));
   return names;
-}
-
-std::int64_t Engine::number(const std::string& fact) const {
-  return std::get<std::int64_t>(finding().facts.at(fact));
-}
-
-std::string Engine::text(const std::string& fact) const {
-  return std::get<std::string>(finding().facts.at(fact));
 }
 
 }  // namespace warpbook::sim

@@ -44,9 +44,11 @@ class Engine : public testing::Test {
   Names found() const;  // "kind/problem" of each finding.
   const Finding& finding() const { return log.findings().at(0); }
   int line(std::size_t site) const { return finding().sites.at(site).device.at(0).line; }
-  std::int64_t number(const std::string& fact) const;
-  std::string text(const std::string& fact) const;
+  std::int64_t number(NumberFact fact) const { return finding().facts.get(fact); }
+  std::string text(TextFact fact) const { return finding().facts.get(fact); }
 
+  GpuSpec gpu = h100();
+  engine::InstructionTable table = engine::standard_instructions();
   FlatMemory memory;
   Allocation* output;
   Allocation* raw;

@@ -28,8 +28,8 @@ TEST_F(Engine, OutOfBoundsLanesAreCountedAndTheRestGoOn) {
   run(1, 32, "st.global.u32 [%mine-8], %t;");
   ASSERT_EQ(found(), Names{"out-of-bounds/write"});
   EXPECT_EQ(finding().count, 2);
-  EXPECT_EQ(number("offset"), -8);
-  EXPECT_EQ(text("buffer"), "out");
+  EXPECT_EQ(number(fact::kOffset), -8);
+  EXPECT_EQ(text(fact::kBuffer), "out");
   EXPECT_EQ(out(29), 31);
 }
 
@@ -38,8 +38,8 @@ TEST_F(Engine, RunningFromOneSharedArrayIntoTheNextIsOutOfBounds) {
     .shared .align 4 .b8 a[124];  .shared .align 4 .b8 b[128];
     mov.u32 %r0, a;  mad.lo.u32 %r0, %t, 4, %r0;  st.shared.u32 [%r0], 1;)");
   ASSERT_EQ(found(), Names{"out-of-bounds/write"});
-  EXPECT_EQ(text("buffer"), "a");
-  EXPECT_EQ(number("offset"), 124);
+  EXPECT_EQ(text(fact::kBuffer), "a");
+  EXPECT_EQ(number(fact::kOffset), 124);
   EXPECT_EQ(finding().sites[0].thread->x, 31);
 }
 

@@ -30,7 +30,7 @@ TEST_F(Engine, ThreadsAtDifferentBarriersDiverge) {
     ASSERT_EQ(found(), Names{"barrier-divergence/different-barriers"});
     EXPECT_EQ(line(0), 2);
     EXPECT_EQ(line(1), 3);
-    EXPECT_EQ(number("threads_here"), std::stoi(split));
+    EXPECT_EQ(number(fact::kThreadsHere), std::stoi(split));
   }
 }
 
@@ -127,7 +127,7 @@ TEST_F(Engine, WaitingForABlockThatCannotBeResidentHangs) {
     setp.ne.u32 %p0, %t, 0;  @%p0 exit;  red.global.add.u32 [%out], 1;
     SPIN:  ld.volatile.u32 %r0, [%out];  setp.lt.u32 %p0, %r0, 400;  @%p0 bra SPIN;)");
   ASSERT_EQ(found(), Names{"hang/spin-wait"});
-  EXPECT_EQ(number("blocks_not_started"), 400 - 2 * 132);
+  EXPECT_EQ(number(fact::kBlocksNotStarted), 400 - 2 * 132);
 }
 
 TEST_F(Engine, OnlyLoopsThatCannotEndAreHangs) {

@@ -3,7 +3,6 @@
 #include <cstdlib>
 
 #include "sim/alu/alu.h"
-#include "sim/core/finding.h"
 #include "sim/ptx/fatbin.h"
 
 namespace warpbook::fuzz {
@@ -38,8 +37,6 @@ bool exercise_ptx(std::string_view text) {
       }
     }
     return true;
-  } catch (const ptx::ParseError&) {
-    return false;
   } catch (const Unsupported&) {
     return false;
   }

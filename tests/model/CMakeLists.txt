@@ -1,4 +1,4 @@
-# The model's parts on their own. tests/python/model holds it against a card's record.
+# The model's parts on their own. tests/python/model holds it against a GPU's record.
 add_executable(model_test model_test.cpp)
 target_link_libraries(model_test PRIVATE warpbook_sim_core GTest::gtest_main)
 target_compile_options(model_test PRIVATE -O0)

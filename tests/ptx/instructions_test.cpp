@@ -1,8 +1,7 @@
-// What the comparison with a card, in tests/differential, cannot show.
+// What the comparison with a GPU, in tests/differential, cannot show.
 #include <gtest/gtest.h>
 
 #include "sim/alu/alu.h"
-#include "sim/core/finding.h"
 
 namespace warpbook::sim::alu {
 namespace {

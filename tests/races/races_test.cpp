@@ -82,10 +82,7 @@ class RandomLaunch {
     flag_memory_.id = 2;
     data_.size = flag_memory_.size = memory_.size();
     // Its own input, so that the result of the atomic counts as used.
-    ptx::Operand result;
-    result.name = "%r1";
-    atomic_.opcode = "atom";
-    atomic_.operands = {result, result};
+    atomic_.reads = atomic_.writes = {0};
     for (int pc = 0; pc < kSteps; ++pc) {
       lines_[pc] = {{"test.cu", pc, 0}};
       code_[pc].site = &lines_[pc];
@@ -134,7 +131,8 @@ class RandomLaunch {
         offsets[thread % kLanes] = 4ULL * flag;
         oracle.atomic(thread, flag);
       }
-      code_[pc].source = &atomic_;
+      code_[pc] = atomic_;
+      code_[pc].site = &lines_[pc];
       send(step, AccessKind::kAtomic, 4, flag_memory_, offsets);
     }
   }
@@ -165,9 +163,9 @@ class RandomLaunch {
   int flags_;
   Allocation data_, flag_memory_;
   std::array<std::byte, 256> memory_{};
-  ptx::Instruction atomic_;
+  InstructionInfo atomic_{Unit::kLoadStore};
   std::array<DeviceSite, kSteps> lines_;
-  std::array<InstructionInfo, kSteps> code_;
+  std::vector<InstructionInfo> code_{kSteps, InstructionInfo(Unit::kLoadStore)};
 };
 
 struct Tally {

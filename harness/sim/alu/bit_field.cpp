@@ -111,64 +111,85 @@ u32 permute_by_pattern(u8 pattern, u32 a, u32 b, u32 c) {
 Operation select_count(Form& form, WarpFunction narrow, WarpFunction wide) {
   const Type type = form.take_type({Type::kB32, Type::kB64});
   return form.finish(by_storage(type, narrow, wide), {Type::kU32, type},
-                     {Unit::kConvert, integer_cost(type).machine_instructions});
+                     {Unit::kConvert, integer_cost(type).issues});
+}
+
+Operation select_popc(Form& form) {
+  return select_count(form, vectorised<count_ones<u32>>, vectorised<count_ones<u64>>);
+}
+
+Operation select_clz(Form& form) {
+  return select_count(form, vectorised<count_leading_zeros<u32>>,
+                      vectorised<count_leading_zeros<u64>>);
+}
+
+Operation select_brev(Form& form) {
+  const Type type = form.take_type({Type::kB32, Type::kB64});
+  return form.finish(by_storage(type, vectorised<reverse_bits<u32>>, vectorised<reverse_bits<u64>>),
+                     type, 1, {Unit::kConvert});
+}
+
+Operation select_bfind(Form& form) {
+  const Type type = form.take_type(kWordTypes | kLongTypes);
+  const Search search{is_signed(type), form.take("shiftamt")};
+  return form.finish(
+      by_storage(type, lane_by_lane<find_top_bit<u32>>, lane_by_lane<find_top_bit<u64>>),
+      {Type::kU32, type}, {Unit::kConvert}, pack_mode(search));
+}
+
+Operation select_fns(Form& form) {
+  return form.finish(lane_by_lane<find_nth_set>, form.take_type({Type::kB32}), 3,
+                     {Unit::kInteger, 30});
+}
+
+Operation select_bfe(Form& form) {
+  const Type type = form.take_type(kWordTypes | kLongTypes);
+  const WarpFunction function =
+      is_signed(type)
+          ? by_storage(type, vectorised<extract<u32, true>>, vectorised<extract<u64, true>>)
+          : by_storage(type, vectorised<extract<u32, false>>, vectorised<extract<u64, false>>);
+  return form.finish(function, {type, type, Type::kU32, Type::kU32}, {Unit::kInteger, 2});
+}
+
+Operation select_bfi(Form& form) {
+  const Type type = form.take_type({Type::kB32, Type::kB64});
+  return form.finish(by_storage(type, vectorised<insert<u32>>, vectorised<insert<u64>>),
+                     {type, type, type, Type::kU32, Type::kU32}, {Unit::kInteger, 2});
+}
+
+Operation select_szext(Form& form) {
+  const Type type = form.take_type(kWordTypes);
+  const Extension extension{is_signed(type), form.take_one({"wrap", "clamp"}) == 1};
+  return form.finish(lane_by_lane<extend>, type, 2, {Unit::kInteger}, pack_mode(extension));
+}
+
+Operation select_bmsk(Form& form) {
+  const u32 clamp = form.take_one({"wrap", "clamp"});
+  return form.finish(lane_by_lane<make_mask>, form.take_type({Type::kB32}), 2, {Unit::kInteger},
+                     clamp);
+}
+
+Operation select_prmt(Form& form) {
+  const auto pattern = form.take_any({"f4e", "b4e", "rc8", "ecl", "ecr", "rc16"});
+  return form.finish(pattern ? lane_by_lane<permute_by_pattern> : vectorised<permute>,
+                     form.take_type({Type::kB32}), 3, {Unit::kInteger}, pattern.value_or(0));
 }
 
 }  // namespace
 
-std::optional<Operation> select_bit_field(Form& form) {
-  if (form.is("popc")) {
-    return select_count(form, vectorised<count_ones<u32>>, vectorised<count_ones<u64>>);
-  }
-  if (form.is("clz")) {
-    return select_count(form, vectorised<count_leading_zeros<u32>>,
-                        vectorised<count_leading_zeros<u64>>);
-  }
-  if (form.is("brev")) {
-    const Type type = form.take_type({Type::kB32, Type::kB64});
-    return form.finish(
-        by_storage(type, vectorised<reverse_bits<u32>>, vectorised<reverse_bits<u64>>), type, 1,
-        {Unit::kConvert});
-  }
-  if (form.is("bfind")) {
-    const Type type = form.take_type(kWordTypes | kLongTypes);
-    const Search search{is_signed(type), form.take("shiftamt")};
-    return form.finish(
-        by_storage(type, lane_by_lane<find_top_bit<u32>>, lane_by_lane<find_top_bit<u64>>),
-        {Type::kU32, type}, {Unit::kConvert}, pack_mode(search));
-  }
-  if (form.is("fns")) {
-    return form.finish(lane_by_lane<find_nth_set>, form.take_type({Type::kB32}), 3,
-                       {Unit::kInteger, 30});
-  }
-  if (form.is("bfe")) {
-    const Type type = form.take_type(kWordTypes | kLongTypes);
-    const WarpFunction function =
-        is_signed(type)
-            ? by_storage(type, vectorised<extract<u32, true>>, vectorised<extract<u64, true>>)
-            : by_storage(type, vectorised<extract<u32, false>>, vectorised<extract<u64, false>>);
-    return form.finish(function, {type, type, Type::kU32, Type::kU32}, {Unit::kInteger, 2});
-  }
-  if (form.is("bfi")) {
-    const Type type = form.take_type({Type::kB32, Type::kB64});
-    return form.finish(by_storage(type, vectorised<insert<u32>>, vectorised<insert<u64>>),
-                       {type, type, type, Type::kU32, Type::kU32}, {Unit::kInteger, 2});
-  }
-  if (form.is("szext")) {
-    const Type type = form.take_type(kWordTypes);
-    const Extension extension{is_signed(type), form.take_one({"wrap", "clamp"}) == 1};
-    return form.finish(lane_by_lane<extend>, type, 2, {}, pack_mode(extension));
-  }
-  if (form.is("bmsk")) {
-    const u32 clamp = form.take_one({"wrap", "clamp"});
-    return form.finish(lane_by_lane<make_mask>, form.take_type({Type::kB32}), 2, {}, clamp);
-  }
-  if (form.is("prmt")) {
-    const auto pattern = form.take_any({"f4e", "b4e", "rc8", "ecl", "ecr", "rc16"});
-    return form.finish(pattern ? lane_by_lane<permute_by_pattern> : vectorised<permute>,
-                       form.take_type({Type::kB32}), 3, {}, pattern.value_or(0));
-  }
-  return std::nullopt;
+Family bit_field_family() {
+  return {
+      {"popc", select_popc},
+      {"clz", select_clz},
+      {"brev", select_brev, {TaintFlow::kCopy}},
+      {"bfind", select_bfind},
+      {"fns", select_fns},
+      {"bfe", select_bfe, {TaintFlow::kCopy}},
+      {"bfi", select_bfi, {TaintFlow::kCopy}},
+      {"szext", select_szext, {TaintFlow::kCopy}},
+      {"bmsk", select_bmsk},
+      {"prmt", select_prmt, {TaintFlow::kCopy}},
+  };
 }
 
 }  // namespace warpbook::sim::alu

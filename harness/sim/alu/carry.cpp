@@ -13,7 +13,7 @@ struct Chain {
   bool writes_carry;
 };
 
-// As on the card, a subtraction adds the complement, so a set flag means that it did not borrow.
+// As on the GPU, a subtraction adds the complement, so a set flag means that it did not borrow.
 template <typename T>
 std::pair<T, bool> add_in_chain(Chain chain, T a, T b, bool carry) {
   const bool subtracts = chain.step == Chain::kSubtract;
@@ -48,14 +48,11 @@ WarpFunction chain_function(Chain chain) {
   return chain.reads_carry ? lane_by_lane<add_in_chain<T>> : lane_by_lane<start_adding<T>>;
 }
 
-}  // namespace
+bool sets_carry(const Form& form) { return form.instruction().has("cc"); }
 
-std::optional<Operation> select_carry(Form& form) {
+Operation select_carry(Form& form) {
   const bool reads = form.is("addc") || form.is("subc") || form.is("madc");
-  const bool may_write = reads || form.is("add") || form.is("sub") || form.is("mad");
-  const bool writes = may_write && form.take("cc");
-  if (!reads && !writes) return std::nullopt;
-
+  const bool writes = form.take("cc");
   const Type type = form.take_type(kWordTypes | kLongTypes);
   const bool multiplies = form.is("mad") || form.is("madc");
   Chain chain{Chain::kAdd, is_signed(type), reads, writes};
@@ -63,14 +60,28 @@ std::optional<Operation> select_carry(Form& form) {
   if (multiplies) {
     chain.step = form.take_one({"lo", "hi"}) == 0 ? Chain::kMultiplyLow : Chain::kMultiplyHigh;
   }
-  Operation operation =
-      form.finish(by_storage(type, chain_function<u32>(chain), chain_function<u64>(chain)), type,
-                  multiplies ? 3 : 2, integer_cost(type), pack_mode(chain));
+  if (chain.step == Chain::kMultiplyHigh) form.traits = {};
+  Operation operation = form.finish(
+      by_storage(type, chain_function<u32>(chain), chain_function<u64>(chain)), type,
+      multiplies ? 3 : 2, form.is("add") ? Unit::kInteger : integer_cost(type), pack_mode(chain));
   const Slot flag{nullptr, Storage::kPredicate, "pred"};
   operation.slots.insert(operation.slots.begin() + 1, flag);
   operation.destinations = 2;
   if (reads) operation.slots.push_back(flag);
   return operation;
+}
+
+}  // namespace
+
+Family carry_family() {
+  return {
+      {"add", select_carry, {TaintFlow::kOpaque, Operator::kAdd}, sets_carry},
+      {"sub", select_carry, {TaintFlow::kOpaque, Operator::kSubtract}, sets_carry},
+      {"mad", select_carry, {TaintFlow::kOpaque, Operator::kMultiplyAdd}, sets_carry},
+      {"addc", select_carry},
+      {"subc", select_carry},
+      {"madc", select_carry},
+  };
 }
 
 }  // namespace warpbook::sim::alu

@@ -169,17 +169,23 @@ bool classify(u8 question, T a) {
                     subnormal}[question];
 }
 
-}  // namespace
-
-std::optional<Operation> select_comparison(Form& form) {
-  if (form.is("setp") || form.is("set")) return select_set(form);
-  if (!form.is("testp")) return std::nullopt;
+Operation select_testp(Form& form) {
   const Type type = form.take_type(kFloatTypes);
   const u8 question =
       form.take_one({"finite", "infinite", "number", "notanumber", "normal", "subnormal"});
   return form.finish(
       by_storage(type, lane_by_lane<classify<float>>, lane_by_lane<classify<double>>),
       {Type::kPred, type}, comparison_cost(type), question);
+}
+
+}  // namespace
+
+Family comparison_family() {
+  return {
+      {"setp", select_set, {TaintFlow::kOpaque, Operator::kCompare}},
+      {"set", select_set},
+      {"testp", select_testp},
+  };
 }
 
 }  // namespace warpbook::sim::alu

@@ -114,9 +114,9 @@ Operation select_pack(Form& form) {
   const Type type = form.take_type({Type::kU8, Type::kS8, Type::kU16, Type::kS16});
   form.take_type({Type::kS32});
   if (width_of(type) == 16) {
-    return form.finish(lane_by_lane<pack_halves>, Type::kB32, 2, {}, pack_mode(type));
+    return form.finish(lane_by_lane<pack_halves>, Type::kB32, 2, {Unit::kInteger}, pack_mode(type));
   }
-  return form.finish(lane_by_lane<pack_bytes>, form.take_type({Type::kB32}), 3, {},
+  return form.finish(lane_by_lane<pack_bytes>, form.take_type({Type::kB32}), 3, {Unit::kInteger},
                      pack_mode(type));
 }
 
@@ -143,22 +143,37 @@ WarpFunction general_function(Conversion form) {
   return by_storage(form.from, lane_by_lane<convert<u32, u32>>, lane_by_lane<convert<u32, u64>>);
 }
 
-}  // namespace
+// Only rounding to a whole number and 64-bit conversions to or from floats are slow.
+Cost conversion_cost(Conversion form) {
+  const bool has_float = is_float(form.to) || is_float(form.from);
+  const bool is_wide = width_of(form.to) == 64 || width_of(form.from) == 64;
+  return has_float && (form.integral || is_wide) ? Unit::kConvert : Unit::kInteger;
+}
 
-std::optional<Operation> select_conversion(Form& form) {
-  if (!form.is("cvt")) return std::nullopt;
+Operation select_cvt(Form& form) {
   if (form.take("pack")) return select_pack(form);
   const Conversion conversion = take_conversion(form);
   const Type to = conversion.to, from = conversion.from;
   const u32 mode = pack_mode(conversion);
   if (is_pair(to) && from == Type::kF32) {
-    return form.finish(lane_by_lane<convert_two>, {to, from, from}, {Unit::kConvert}, mode);
+    return form.finish(lane_by_lane<convert_two>, {to, from, from}, conversion_cost(conversion),
+                       mode);
   }
   if (is_pair(to) != is_pair(from)) form.refuse();
   const WarpFunction common = common_conversion(conversion);
-  const Unit unit = is_float(to) || is_float(from) ? Unit::kConvert : Unit::kInteger;
-  return form.finish(common != nullptr ? common : general_function(conversion), {to, from}, {unit},
-                     mode);
+  if (!is_float(to) && !is_float(from) && !conversion.saturate) {
+    form.traits.taint_flow = TaintFlow::kCopy;
+  }
+  return form.finish(common != nullptr ? common : general_function(conversion), {to, from},
+                     conversion_cost(conversion), mode);
+}
+
+}  // namespace
+
+Family conversion_family() {
+  return {
+      {"cvt", select_cvt, {TaintFlow::kOpaque, Operator::kMove}},
+  };
 }
 
 }  // namespace warpbook::sim::alu

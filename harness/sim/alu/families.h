@@ -1,21 +1,29 @@
-// The families of instructions. Each gives nothing for an opcode that is not its own.
+// Each family of arithmetic instructions hands over its own list, and alu.cpp joins the lists.
 #pragma once
 
 #include "sim/alu/form.h"
 
 namespace warpbook::sim::alu {
 
-std::optional<Operation> select_move(Form& form);
-std::optional<Operation> select_comparison(Form& form);
-std::optional<Operation> select_conversion(Form& form);
-std::optional<Operation> select_logic(Form& form);
-std::optional<Operation> select_bit_field(Form& form);
-std::optional<Operation> select_video(Form& form);
+struct Definition {
+  std::string_view opcode;
+  Operation (*select)(Form& form);  // Reads the types and modifiers, and picks a function.
+  Traits traits = {};
+  // For an opcode that several families share, such as "add": whether this form is the family's.
+  bool (*applies)(const Form& form) = nullptr;
+};
 
-// These share opcodes, and are told apart by type and modifiers.
-std::optional<Operation> select_half(Form& form);
-std::optional<Operation> select_float(Form& form);
-std::optional<Operation> select_carry(Form& form);
-std::optional<Operation> select_integer(Form& form);
+using Family = std::vector<Definition>;
+
+Family move_family();
+Family comparison_family();
+Family conversion_family();
+Family logic_family();
+Family bit_field_family();
+Family half_family();
+Family float_family();
+Family carry_family();
+Family video_family();
+Family integer_family();
 
 }  // namespace warpbook::sim::alu

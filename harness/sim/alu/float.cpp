@@ -55,7 +55,7 @@ float binary_power(float a) {
   return with_gpu_nan(std::isnan(a) ? a : result);
 }
 
-// The card multiplies by a reciprocal, which it flushes to zero for a huge divisor.
+// The GPU multiplies by a reciprocal, which it flushes to zero for a huge divisor.
 float divide_roughly(float a, float b) {
   const float infinite = std::copysign(std::numeric_limits<float>::infinity(), b);
   return divide(a, std::fabs(b) > 0x1p126F ? infinite : b);
@@ -123,7 +123,7 @@ void run_in_scratch(WarpFunction plain, Scratch& scratch, u32 mode) {
               kAllLanes);
 }
 
-// The card flushes what is too small when rounded to full precision, even if rounding it as a
+// The GPU flushes what is too small when rounded to full precision, even if rounding it as a
 // subnormal would lift it to the smallest normal number. At twice the size, the difference shows.
 void flush_lifted_results(WarpFunction plain, Scratch& scratch, u32 mode) {
   constexpr float kSmallest = std::numeric_limits<float>::min();
@@ -176,31 +176,41 @@ struct Variant {
 };
 
 template <auto kLaneFunction>
-constexpr Variant variant(Unit unit, int machine_instructions = 1) {
+constexpr Variant variant(Unit unit, double issues = 1) {
   constexpr WarpFunction kPlain = vectorised<kLaneFunction>;
-  return {kPlain, modified<kPlain>, {unit, machine_instructions}};
+  return {kPlain, modified<kPlain>, {unit, issues}};
 }
 
 struct Opcode {
   std::string_view name;
   u8 sources;
-  Variant single;
-  Variant twice = {};
+  Variant for_float;
+  std::optional<Variant> for_double = {};
+  Operator computes = Operator::kOther;
 };
 
 constexpr Unit kFloat = Unit::kFloat, kDouble = Unit::kDouble, kSpecial = Unit::kSpecial;
 
+// An exact division or root also tests for the cases that need its slow path.
+constexpr double kTests = 1.4;
+
 constexpr Opcode kOpcodes[] = {
-    {"add", 2, variant<add<float>>(kFloat), variant<add<double>>(kDouble)},
-    {"sub", 2, variant<subtract<float>>(kFloat), variant<subtract<double>>(kDouble)},
-    {"mul", 2, variant<multiply<float>>(kFloat), variant<multiply<double>>(kDouble)},
+    {"add", 2, variant<add<float>>(kFloat), variant<add<double>>(kDouble), Operator::kAdd},
+    {"sub", 2, variant<subtract<float>>(kFloat), variant<subtract<double>>(kDouble),
+     Operator::kSubtract},
+    {"mul", 2, variant<multiply<float>>(kFloat), variant<multiply<double>>(kDouble),
+     Operator::kMultiply},
     {"fma", 3, variant<fuse<float>>(kFloat), variant<fuse<double>>(kDouble)},
-    {"mad", 3, variant<fuse<float>>(kFloat), variant<fuse<double>>(kDouble)},
-    {"div", 2, variant<divide<float>>(kFloat, 10), variant<divide<double>>(kDouble, 14)},
-    {"rcp", 1, variant<reciprocal<float>>(kFloat, 8), variant<reciprocal<double>>(kDouble, 10)},
-    {"sqrt", 1, variant<square_root<float>>(kFloat, 8), variant<square_root<double>>(kDouble, 14)},
-    {"neg", 1, variant<negate<float>>(Unit::kMove), variant<negate<double>>(Unit::kMove)},
-    {"abs", 1, variant<absolute<float>>(Unit::kMove), variant<absolute<double>>(Unit::kMove)},
+    {"mad", 3, variant<fuse<float>>(kFloat), variant<fuse<double>>(kDouble),
+     Operator::kMultiplyAdd},
+    {"div", 2, variant<divide<float>>(kFloat, 10 * kTests), variant<divide<double>>(kDouble, 14)},
+    {"rcp", 1, variant<reciprocal<float>>(kFloat, 8 * kTests),
+     variant<reciprocal<double>>(kDouble, 10)},
+    {"sqrt", 1, variant<square_root<float>>(kFloat, 8 * kTests),
+     variant<square_root<double>>(kDouble, 14)},
+    // Float instructions take these two as modifiers of an operand.
+    {"neg", 1, variant<negate<float>>(Unit::kMove, 0), variant<negate<double>>(Unit::kMove, 0)},
+    {"abs", 1, variant<absolute<float>>(Unit::kMove, 0), variant<absolute<double>>(Unit::kMove, 0)},
     {"min", 2, variant<minimum<float>>(kFloat), variant<minimum<double>>(kDouble, 3)},
     {"max", 2, variant<maximum<float>>(kFloat), variant<maximum<double>>(kDouble, 3)},
     {"copysign", 2, variant<copy_sign<float>>(Unit::kInteger),
@@ -218,8 +228,8 @@ Operation select_double(Form& form, const Opcode& opcode, Modifiers modifiers, b
   if (approximate && modifiers.flush && (form.is("rcp") || form.is("rsqrt"))) {
     return form.finish(lane_by_lane<estimate>, Type::kF64, 1, {kSpecial}, form.is("rsqrt"));
   }
-  const Variant& chosen = opcode.twice;
-  if (chosen.plain == nullptr || modifiers.flush || modifiers.saturate) form.refuse();
+  if (!opcode.for_double || modifiers.flush || modifiers.saturate) form.refuse();
+  const Variant& chosen = *opcode.for_double;
   const bool plain = modifiers.rounding == Rounding::kNearestEven;
   return form.finish(plain ? chosen.plain : chosen.with_modifiers, Type::kF64, opcode.sources,
                      chosen.cost, pack_mode(modifiers));
@@ -233,7 +243,7 @@ Operation select_single(Form& form, const Opcode& opcode, Modifiers modifiers, b
       return form.finish(lane_by_lane<rare_extreme>, Type::kF32, 2, {kFloat}, pack_mode(extreme));
     }
   }
-  Variant chosen = opcode.single;
+  Variant chosen = opcode.for_float;
   if (approximate && form.is("div")) chosen = variant<divide_roughly>(kSpecial);
   if (approximate || (form.is("div") && form.take("full"))) chosen.cost = {kSpecial};
   const bool plain =
@@ -242,22 +252,30 @@ Operation select_single(Form& form, const Opcode& opcode, Modifiers modifiers, b
                      chosen.cost, pack_mode(modifiers));
 }
 
+bool has_float_type(const Form& form) {
+  return kFloatTypes.has(form.next_type().value_or(Type::kPred));
+}
+
+Operation select_float(Form& form) {
+  const Opcode& opcode = *std::ranges::find(kOpcodes, form.instruction().opcode, &Opcode::name);
+  const auto rounding = static_cast<Rounding>(form.take_any({"rn", "rz", "rm", "rp"}).value_or(0));
+  const bool scales = form.is("mul") || form.is("div") || opcode.sources == 3;
+  const Modifiers modifiers{rounding, form.take("ftz"), form.take("sat"), scales, opcode.sources};
+  const bool approximate = form.take("approx");
+  return form.take_type(kFloatTypes) == Type::kF64
+             ? select_double(form, opcode, modifiers, approximate)
+             : select_single(form, opcode, modifiers, approximate);
+}
+
 }  // namespace
 
-std::optional<Operation> select_float(Form& form) {
-  if (form.next_type() != Type::kF32 && form.next_type() != Type::kF64) return std::nullopt;
+Family float_family() {
+  Family family;
   for (const Opcode& opcode : kOpcodes) {
-    if (!form.is(opcode.name)) continue;
-    const auto rounding =
-        static_cast<Rounding>(form.take_any({"rn", "rz", "rm", "rp"}).value_or(0));
-    const bool scales = form.is("mul") || form.is("div") || opcode.sources == 3;
-    const Modifiers modifiers{rounding, form.take("ftz"), form.take("sat"), scales, opcode.sources};
-    const bool approximate = form.take("approx");
-    return form.take_type(kFloatTypes) == Type::kF64
-               ? select_double(form, opcode, modifiers, approximate)
-               : select_single(form, opcode, modifiers, approximate);
+    family.push_back(
+        {opcode.name, select_float, {TaintFlow::kOpaque, opcode.computes}, has_float_type});
   }
-  return std::nullopt;
+  return family;
 }
 
 }  // namespace warpbook::sim::alu

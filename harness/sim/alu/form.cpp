@@ -2,8 +2,6 @@
 
 #include <algorithm>
 
-#include "sim/core/finding.h"
-
 namespace warpbook::sim::alu {
 namespace {
 
@@ -77,7 +75,7 @@ Operation Form::finish(WarpFunction function, const std::vector<Type>& types, Co
                        u32 mode) const {
   using Kind = ptx::Operand::Kind;
   if (!modifiers_.empty() || !types_.empty()) refuse();
-  Operation operation{function, mode, {}, 1, cost.unit, cost.machine_instructions};
+  Operation operation{function, mode, {}, 1, cost, traits};
   const auto add = [&](const ptx::Operand& operand) {
     const bool is_scalar = operand.items.empty() && operand.kind < Kind::kAddress;
     if (!is_scalar || operation.slots.size() == types.size()) refuse();
@@ -100,6 +98,6 @@ Operation Form::finish(WarpFunction function, Type type, int sources, Cost cost,
   return finish(function, std::vector<Type>(sources + 1, type), cost, mode);
 }
 
-void Form::refuse() const { throw Unsupported("the PTX instruction " + instruction_.spelling()); }
+void Form::refuse() const { throw ptx::UnknownForm(instruction_); }
 
 }  // namespace warpbook::sim::alu

@@ -49,12 +49,7 @@ inline constexpr TypeSet kLongTypes = {Type::kU64, Type::kS64};
 inline constexpr TypeSet kFloatTypes = {Type::kF32, Type::kF64};
 inline constexpr TypeSet kHalfTypes = {Type::kF16, Type::kF16x2, Type::kBf16, Type::kBf16x2};
 
-struct Cost {
-  Unit unit = Unit::kInteger;
-  int machine_instructions = 1;
-};
-
-// Each modifier must be taken before finish(), so that none is ever ignored.
+// finish() refuses an instruction that has a type or modifier left untaken, so none is ignored.
 class Form {
  public:
   explicit Form(const ptx::Instruction& instruction);
@@ -70,13 +65,15 @@ class Form {
   u8 take_one(std::initializer_list<std::string_view> choices);
 
   // `types` has one entry for each operand, with vectors and pairs flattened.
-  Operation finish(WarpFunction function, const std::vector<Type>& types, Cost cost = {},
+  Operation finish(WarpFunction function, const std::vector<Type>& types, Cost cost,
                    u32 mode = 0) const;
   // Likewise, for a destination and `sources` sources of one type.
-  Operation finish(WarpFunction function, Type type, int sources, Cost cost = {},
-                   u32 mode = 0) const;
+  Operation finish(WarpFunction function, Type type, int sources, Cost cost, u32 mode = 0) const;
 
   [[noreturn]] void refuse() const;
+
+  // They start as the opcode's. A form that differs changes them before finish().
+  Traits traits;
 
  private:
   const ptx::Instruction& instruction_;
@@ -98,7 +95,7 @@ inline WarpFunction by_storage(Type type, WarpFunction narrow, WarpFunction wide
   return width_of(type) == 64 ? wide : narrow;
 }
 
-// The card has 32-bit integer units, so 64 bits take two instructions.
-inline Cost integer_cost(Type type) { return {Unit::kInteger, width_of(type) == 64 ? 2 : 1}; }
+// The GPU has 32-bit integer units, so 64 bits take two instructions.
+inline Cost integer_cost(Type type) { return {Unit::kInteger, width_of(type) == 64 ? 2.0 : 1.0}; }
 
 }  // namespace warpbook::sim::alu

@@ -20,6 +20,7 @@ enum Action : u8 {
   kFuse
 };
 
+// In the order of Action.
 constexpr std::string_view kOpcodes[] = {"neg", "abs", "ex2", "tanh", "add",
                                          "sub", "mul", "min", "max",  "fma"};
 
@@ -124,14 +125,10 @@ WarpFunction function_for(Half form, int sources) {
   return sources == 2 ? lane_by_lane<binary> : lane_by_lane<ternary>;
 }
 
-}  // namespace
+bool has_half_type(const Form& form) { return is_half(form.next_type().value_or(Type::kPred)); }
 
-std::optional<Operation> select_half(Form& form) {
-  const auto* known =
-      std::find(std::begin(kOpcodes), std::end(kOpcodes), form.instruction().opcode);
-  if (known == std::end(kOpcodes) || !is_half(form.next_type().value_or(Type::kPred))) {
-    return std::nullopt;
-  }
+Operation select_half(Form& form) {
+  const auto* known = std::ranges::find(kOpcodes, form.instruction().opcode);
   const Half half{.action = static_cast<Action>(known - kOpcodes),
                   .type = form.take_type(kHalfTypes),
                   .flush = form.take("ftz"),
@@ -144,6 +141,23 @@ std::optional<Operation> select_half(Form& form) {
   const int sources = half.action < kAdd ? 1 : half.action < kFuse ? 2 : 3;
   return form.finish(function_for(half, sources), half.type, sources,
                      {approximate ? Unit::kSpecial : Unit::kHalf}, pack_mode(half));
+}
+
+}  // namespace
+
+Family half_family() {
+  return {
+      {"neg", select_half, {}, has_half_type},
+      {"abs", select_half, {}, has_half_type},
+      {"ex2", select_half, {}, has_half_type},
+      {"tanh", select_half, {}, has_half_type},
+      {"add", select_half, {TaintFlow::kOpaque, Operator::kAdd}, has_half_type},
+      {"sub", select_half, {TaintFlow::kOpaque, Operator::kSubtract}, has_half_type},
+      {"mul", select_half, {TaintFlow::kOpaque, Operator::kMultiply}, has_half_type},
+      {"min", select_half, {}, has_half_type},
+      {"max", select_half, {}, has_half_type},
+      {"fma", select_half, {}, has_half_type},
+  };
 }
 
 }  // namespace warpbook::sim::alu

@@ -1,4 +1,4 @@
-// What a card does where IEEE 754 leaves a choice: NaNs, signed zeros, flushing and saturation.
+// What a GPU does where IEEE 754 leaves a choice: NaNs, signed zeros, flushing and saturation.
 #pragma once
 
 #include <cmath>

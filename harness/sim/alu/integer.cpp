@@ -25,7 +25,7 @@ Raw<Doubled<T>> multiply_wide_add(T a, T b, Raw<Doubled<T>> c) {
   return to_raw(multiply_wide(a, b)) + c;
 }
 
-// The card's answer to a division by zero is all ones, for the quotient and the remainder alike.
+// The GPU's answer to a division by zero is all ones, for the quotient and the remainder alike.
 template <typename T>
 Raw<T> divide(T a, T b) {
   const bool negates = std::is_signed_v<T> && b == static_cast<T>(-1);  // Can overflow.
@@ -107,6 +107,7 @@ u32 dot_product(DotProduct form, u32 a, u32 b, u32 c) {
 Operation select_sum(Form& form) {
   const bool subtracts = form.is("sub");
   if (form.take("sat")) {
+    form.traits.taint_flow = TaintFlow::kOpaque;
     return form.finish(lane_by_lane<add_saturating>, form.take_type({Type::kS32}), 2,
                        {Unit::kInteger, 4}, subtracts);
   }
@@ -114,7 +115,8 @@ Operation select_sum(Form& form) {
   const WarpFunction function =
       subtracts ? by_storage(type, vectorised<subtract<u32>>, vectorised<subtract<u64>>)
                 : by_storage(type, vectorised<add<u32>>, vectorised<add<u64>>);
-  return form.finish(function, type, 2, integer_cost(type));
+  // A 64-bit addition is mostly an address's, where it makes one instruction with a mul.wide.
+  return form.finish(function, type, 2, subtracts ? integer_cost(type) : Unit::kInteger);
 }
 
 Operation select_wide_product(Form& form, bool adds) {
@@ -127,8 +129,8 @@ Operation select_wide_product(Form& form, bool adds) {
       return adds ? vectorised<multiply_wide_add<T>> : vectorised<multiply_wide<T>>;
     }
   });
-  return adds ? form.finish(function, {wide, type, type, wide})
-              : form.finish(function, {wide, type, type});
+  return adds ? form.finish(function, {wide, type, type, wide}, {Unit::kInteger})
+              : form.finish(function, {wide, type, type}, kFolded);
 }
 
 Operation select_product(Form& form) {
@@ -136,6 +138,7 @@ Operation select_product(Form& form) {
   const bool uses_24_bits = form.is("mul24") || form.is("mad24");
   if (!uses_24_bits && form.take("wide")) return select_wide_product(form, adds);
   const bool high = form.take_one({"lo", "hi"}) == 1;
+  if (high) form.traits = {};
   const bool saturate = adds && high && form.take("sat");
   const Type type = form.take_type(saturate       ? TypeSet{Type::kS32}
                                    : uses_24_bits ? kWordTypes
@@ -154,8 +157,8 @@ Operation select_product(Form& form) {
   } else {
     function = by_storage(type, vectorised<multiply<u32>>, vectorised<multiply<u64>>);
   }
-  const int instructions = width_of(type) == 64 ? (high ? 8 : 3) : uses_24_bits ? 3 : 1;
-  return form.finish(function, type, adds ? 3 : 2, {Unit::kInteger, instructions},
+  const double issues = width_of(type) == 64 ? (high ? 8 : 3) : uses_24_bits ? 3 : 1;
+  return form.finish(function, type, adds ? 3 : 2, {Unit::kInteger, issues},
                      pack_mode(Product{type, uses_24_bits, high, saturate}));
 }
 
@@ -164,7 +167,7 @@ Operation select_division(Form& form) {
   const WarpFunction function = by_integer_type(type, [&form]<typename T>(T) -> WarpFunction {
     return form.is("div") ? vectorised<divide<T>> : vectorised<remainder<T>>;
   });
-  return form.finish(function, type, 2, {Unit::kInteger, width_of(type) == 64 ? 70 : 20});
+  return form.finish(function, type, 2, {Unit::kInteger, width_of(type) == 64 ? 70.0 : 20.0});
 }
 
 Operation select_extreme(Form& form) {
@@ -172,7 +175,7 @@ Operation select_extreme(Form& form) {
   const WarpFunction function = by_integer_type(type, [&form]<typename T>(T) -> WarpFunction {
     return form.is("min") ? vectorised<minimum<T>> : vectorised<maximum<T>>;
   });
-  return form.finish(function, type, 2, {Unit::kInteger, width_of(type) == 64 ? 4 : 1});
+  return form.finish(function, type, 2, {Unit::kInteger, width_of(type) == 64 ? 4.0 : 1.0});
 }
 
 Operation select_dot_product(Form& form) {
@@ -181,39 +184,53 @@ Operation select_dot_product(Form& form) {
     product.terms = 2;
     product.first_byte = 2 * form.take_one({"lo", "hi"});
   }
-  return form.finish(lane_by_lane<dot_product>, Type::kB32, 3, {}, pack_mode(product));
+  return form.finish(lane_by_lane<dot_product>, Type::kB32, 3, {Unit::kInteger},
+                     pack_mode(product));
+}
+
+constexpr TypeSet kSignedTypes = {Type::kS16, Type::kS32, Type::kS64};
+
+Operation select_neg(Form& form) {
+  const Type type = form.take_type(kSignedTypes);
+  return form.finish(by_storage(type, vectorised<negate<u32>>, vectorised<negate<u64>>), type, 1,
+                     integer_cost(type));
+}
+
+Operation select_abs(Form& form) {
+  const Type type = form.take_type(kSignedTypes);
+  const WarpFunction narrow =
+      type == Type::kS16 ? vectorised<absolute<s16>> : vectorised<absolute<s32>>;
+  return form.finish(by_storage(type, narrow, vectorised<absolute<s64>>), type, 1,
+                     integer_cost(type));
+}
+
+Operation select_sad(Form& form) {
+  const Type type = form.take_type(kIntegerTypes);
+  return form.finish(
+      by_storage(type, lane_by_lane<add_distance<u32>>, lane_by_lane<add_distance<u64>>), type, 3,
+      integer_cost(type), pack_mode(type));
 }
 
 }  // namespace
 
-std::optional<Operation> select_integer(Form& form) {
-  constexpr TypeSet kSignedTypes = {Type::kS16, Type::kS32, Type::kS64};
-  if (form.is("add") || form.is("sub")) return select_sum(form);
-  if (form.is("mul") || form.is("mad") || form.is("mul24") || form.is("mad24")) {
-    return select_product(form);
-  }
-  if (form.is("div") || form.is("rem")) return select_division(form);
-  if (form.is("min") || form.is("max")) return select_extreme(form);
-  if (form.is("dp4a") || form.is("dp2a")) return select_dot_product(form);
-  if (form.is("neg")) {
-    const Type type = form.take_type(kSignedTypes);
-    return form.finish(by_storage(type, vectorised<negate<u32>>, vectorised<negate<u64>>), type, 1,
-                       integer_cost(type));
-  }
-  if (form.is("abs")) {
-    const Type type = form.take_type(kSignedTypes);
-    const WarpFunction narrow =
-        type == Type::kS16 ? vectorised<absolute<s16>> : vectorised<absolute<s32>>;
-    return form.finish(by_storage(type, narrow, vectorised<absolute<s64>>), type, 1,
-                       integer_cost(type));
-  }
-  if (form.is("sad")) {
-    const Type type = form.take_type(kIntegerTypes);
-    return form.finish(
-        by_storage(type, lane_by_lane<add_distance<u32>>, lane_by_lane<add_distance<u64>>), type, 3,
-        integer_cost(type), pack_mode(type));
-  }
-  return std::nullopt;
+Family integer_family() {
+  return {
+      {"add", select_sum, {TaintFlow::kCarry, Operator::kAdd}},
+      {"sub", select_sum, {TaintFlow::kCarry, Operator::kSubtract}},
+      {"mul", select_product, {TaintFlow::kCarry, Operator::kMultiply}},
+      {"mad", select_product, {TaintFlow::kCarry, Operator::kMultiplyAdd}},
+      {"mul24", select_product},
+      {"mad24", select_product},
+      {"div", select_division},
+      {"rem", select_division},
+      {"min", select_extreme},
+      {"max", select_extreme},
+      {"dp4a", select_dot_product},
+      {"dp2a", select_dot_product},
+      {"neg", select_neg, {TaintFlow::kCarry}},
+      {"abs", select_abs},
+      {"sad", select_sad},
+  };
 }
 
 }  // namespace warpbook::sim::alu

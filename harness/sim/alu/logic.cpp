@@ -77,44 +77,59 @@ Operation select_combination(Form& form) {
   return form.finish(function, type, 2, integer_cost(type));
 }
 
+Operation select_not(Form& form) {
+  const Type type = form.take_type(kBitTypes | TypeSet{Type::kPred});
+  const WarpFunction function =
+      type == Type::kPred ? invert_predicate
+                          : by_storage(type, vectorised<invert<u32>>, vectorised<invert<u64>>);
+  return form.finish(function, type, 1, integer_cost(type));
+}
+
+Operation select_cnot(Form& form) {
+  const Type type = form.take_type(kBitTypes);
+  return form.finish(by_storage(type, lane_by_lane<is_zero<u32>>, lane_by_lane<is_zero<u64>>), type,
+                     1, integer_cost(type), width_of(type));
+}
+
+Operation select_shl(Form& form) {
+  const Type type = form.take_type(kBitTypes);
+  return form.finish(by_storage(type, vectorised<shift_left<u32>>, vectorised<shift_left<u64>>),
+                     {type, type, Type::kU32}, integer_cost(type));
+}
+
+Operation select_shr(Form& form) {
+  const Type type = form.take_type(kBitTypes | kIntegerTypes);
+  const auto choose = []<typename T>(T) -> WarpFunction { return vectorised<shift_right<T>>; };
+  return form.finish(by_integer_type(type, choose), {type, type, Type::kU32}, integer_cost(type));
+}
+
+Operation select_shf(Form& form) {
+  constexpr WarpFunction kShifts[2][2] = {
+      {vectorised<funnel_shift<false, false>>, vectorised<funnel_shift<false, true>>},
+      {vectorised<funnel_shift<true, false>>, vectorised<funnel_shift<true, true>>}};
+  const WarpFunction function =
+      kShifts[form.take_one({"r", "l"})][form.take_one({"wrap", "clamp"})];
+  return form.finish(function, form.take_type({Type::kB32}), 3, {Unit::kInteger});
+}
+
+Operation select_lop3(Form& form) {
+  return form.finish(vectorised<look_up>, form.take_type({Type::kB32}), 4, {Unit::kInteger});
+}
+
 }  // namespace
 
-std::optional<Operation> select_logic(Form& form) {
-  if (form.is("and")) return select_combination<std::bit_and<>>(form);
-  if (form.is("or")) return select_combination<std::bit_or<>>(form);
-  if (form.is("xor")) return select_combination<std::bit_xor<>>(form);
-  if (form.is("not")) {
-    const Type type = form.take_type(kBitTypes | TypeSet{Type::kPred});
-    const WarpFunction function =
-        type == Type::kPred ? invert_predicate
-                            : by_storage(type, vectorised<invert<u32>>, vectorised<invert<u64>>);
-    return form.finish(function, type, 1, integer_cost(type));
-  }
-  if (form.is("cnot")) {
-    const Type type = form.take_type(kBitTypes);
-    return form.finish(by_storage(type, lane_by_lane<is_zero<u32>>, lane_by_lane<is_zero<u64>>),
-                       type, 1, integer_cost(type), width_of(type));
-  }
-  if (form.is("lop3")) return form.finish(vectorised<look_up>, form.take_type({Type::kB32}), 4);
-  if (form.is("shl")) {
-    const Type type = form.take_type(kBitTypes);
-    return form.finish(by_storage(type, vectorised<shift_left<u32>>, vectorised<shift_left<u64>>),
-                       {type, type, Type::kU32}, integer_cost(type));
-  }
-  if (form.is("shr")) {
-    const Type type = form.take_type(kBitTypes | kIntegerTypes);
-    const auto choose = []<typename T>(T) -> WarpFunction { return vectorised<shift_right<T>>; };
-    return form.finish(by_integer_type(type, choose), {type, type, Type::kU32}, integer_cost(type));
-  }
-  if (form.is("shf")) {
-    constexpr WarpFunction kShifts[2][2] = {
-        {vectorised<funnel_shift<false, false>>, vectorised<funnel_shift<false, true>>},
-        {vectorised<funnel_shift<true, false>>, vectorised<funnel_shift<true, true>>}};
-    const WarpFunction function =
-        kShifts[form.take_one({"r", "l"})][form.take_one({"wrap", "clamp"})];
-    return form.finish(function, form.take_type({Type::kB32}), 3);
-  }
-  return std::nullopt;
+Family logic_family() {
+  return {
+      {"and", select_combination<std::bit_and<>>, {TaintFlow::kCopy, Operator::kAnd}},
+      {"or", select_combination<std::bit_or<>>, {TaintFlow::kCopy, Operator::kOr}},
+      {"xor", select_combination<std::bit_xor<>>, {TaintFlow::kMix}},
+      {"not", select_not, {TaintFlow::kCopy}},
+      {"cnot", select_cnot},
+      {"lop3", select_lop3, {TaintFlow::kMix}},
+      {"shl", select_shl, {TaintFlow::kCopy, Operator::kShiftLeft}},
+      {"shr", select_shr, {TaintFlow::kCopy}},
+      {"shf", select_shf, {TaintFlow::kCopy}},
+  };
 }
 
 }  // namespace warpbook::sim::alu

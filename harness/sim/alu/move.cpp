@@ -79,15 +79,15 @@ Operation select_pack(const Form& form, Type whole, std::size_t parts) {
       : part == Type::kB8
           ? vectorised<pack<u32, u8, u8>>
           : by_storage(whole, vectorised<pack<u32, u16, u16>>, vectorised<pack<u64, u32, u32>>);
-  return form.finish(function, types, {Unit::kMove});
+  return form.finish(function, types, kFolded);
 }
 
 Operation select_unpack(const Form& form, Type whole, std::size_t parts) {
   const Type part = part_type(form, whole, parts);
   std::vector<Type> types(parts + 1, part);
   types.back() = whole;
-  Operation operation = form.finish(by_storage(whole, unpack<u32>, unpack<u64>), types,
-                                    {Unit::kMove}, parts | width_of(part) << 8);
+  Operation operation = form.finish(by_storage(whole, unpack<u32>, unpack<u64>), types, kFolded,
+                                    parts | width_of(part) << 8);
   operation.destinations = static_cast<int>(parts);
   return operation;
 }
@@ -101,27 +101,32 @@ Operation select_mov(Form& form) {
   const WarpFunction function =
       type == Type::kPred ? copy_predicate
                           : by_storage(type, vectorised<copy<u32>>, vectorised<copy<u64>>);
-  return form.finish(function, type, 1, {Unit::kMove});
+  return form.finish(function, type, 1, kFolded);
+}
+
+Operation select_selp(Form& form) {
+  const Type type = form.take_type(kScalarTypes);
+  return form.finish(by_storage(type, choose<u32>, choose<u64>), {type, type, type, Type::kPred},
+                     integer_cost(type));
+}
+
+Operation select_slct(Form& form) {
+  const Type type = form.take_type(kScalarTypes);
+  const Type tested = form.take_type({Type::kS32, Type::kF32});
+  const SignTest test{tested == Type::kF32, form.take("ftz")};
+  return form.finish(
+      by_storage(type, lane_by_lane<choose_by_sign<u32>>, lane_by_lane<choose_by_sign<u64>>),
+      {type, type, type, tested}, {Unit::kInteger, 2}, pack_mode(test));
 }
 
 }  // namespace
 
-std::optional<Operation> select_move(Form& form) {
-  if (form.is("mov")) return select_mov(form);
-  if (form.is("selp")) {
-    const Type type = form.take_type(kScalarTypes);
-    return form.finish(by_storage(type, choose<u32>, choose<u64>), {type, type, type, Type::kPred},
-                       integer_cost(type));
-  }
-  if (form.is("slct")) {
-    const Type type = form.take_type(kScalarTypes);
-    const Type tested = form.take_type({Type::kS32, Type::kF32});
-    const SignTest test{tested == Type::kF32, form.take("ftz")};
-    return form.finish(
-        by_storage(type, lane_by_lane<choose_by_sign<u32>>, lane_by_lane<choose_by_sign<u64>>),
-        {type, type, type, tested}, {Unit::kInteger, 2}, pack_mode(test));
-  }
-  return std::nullopt;
+Family move_family() {
+  return {
+      {"mov", select_mov, {TaintFlow::kCopy, Operator::kMove}},
+      {"selp", select_selp, {TaintFlow::kCopy, Operator::kSelect}},
+      {"slct", select_slct},
+  };
 }
 
 }  // namespace warpbook::sim::alu

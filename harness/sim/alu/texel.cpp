@@ -1,4 +1,4 @@
-// The manuals leave the roundings here open. They are the ones that a card showed.
+// The manuals leave the roundings here open. They are the ones that a GPU showed.
 #include "sim/alu/texel.h"
 
 #include <algorithm>

@@ -72,7 +72,7 @@ double texel_coordinate(const Texture& texture, int axis, float coordinate) {
   return std::floor(bounded * steps) / steps * extent;
 }
 
-// The card deals out the whole weight along z, then x, then y, and rounds at each step.
+// The GPU deals out the whole weight along z, then x, then y, and rounds at each step.
 s64 corner_weight(const Position& fraction, int corner) {
   s64 weight = kWholeWeight;
   for (const int axis : {2, 0, 1}) {
@@ -127,7 +127,7 @@ Sample fetch(const Texture& texture, int dimensions, const std::array<std::int32
 Sample sample(const Texture& texture, int dimensions, const std::array<float, 3>& coordinates) {
   const bool gives_floats = texture.format == Format::kFloat || texture.normalized_values;
   if (texture.linear_filter && gives_floats && !texture.over_linear_memory) {
-    // The card filters a row as a picture of height 1, at y = 0: half on the border, if it has one.
+    // The GPU filters a row as a picture of height 1, at y = 0: half on the border, if it has one.
     if (dimensions == 1 && addressing_along(texture, 1) == Addressing::kBorder) {
       return filter(texture, 2, {coordinates[0], 0, 0});
     }

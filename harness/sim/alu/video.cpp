@@ -39,7 +39,7 @@ s64 act(Action action, s64 a, s64 b) {
       return std::max(a, b);
     case kAverage:
       return (a + b + (a + b >= 0 ? 1 : 0)) >> 1;
-    // The card keeps 34 bits of an intermediate result.
+    // The GPU keeps 34 bits of an intermediate result.
     case kShiftLeft:
       return static_cast<s64>(static_cast<u64>(a) << b << 30) >> 30;
     case kShiftRight:
@@ -89,38 +89,38 @@ u32 run_video(Video video, u32 a, u32 b, u32 c) {
 u32 run_video_without_c(Video video, u32 a, u32 b) { return run_video(video, a, b, 0); }
 
 // add, min and max on pairs of 16-bit integers, or with .relu.
-std::optional<Operation> select_packed(Form& form) {
-  const auto next = form.next_type();
-  const bool paired = next == Type::kS16x2 || next == Type::kU16x2;
-  const bool relu = form.take("relu");
-  if (!paired && !relu) return std::nullopt;
+bool is_packed(const Form& form) {
+  return form.next_type() == Type::kS16x2 || form.next_type() == Type::kU16x2 ||
+         form.instruction().has("relu");
+}
+
+Operation select_packed(Form& form) {
   const Type type = form.take_type({Type::kS16x2, Type::kU16x2, Type::kS32});
   Video video;
   video.action = form.is("add") ? kAdd : form.is("min") ? kMinimum : kMaximum;
-  video.width = paired ? 16 : 32;
+  video.width = type == Type::kS32 ? 32 : 16;
   video.signed_a = video.signed_b = is_signed(type);
-  video.relu = relu;
-  return form.finish(lane_by_lane<run_video_without_c>, Type::kB32, 2, {}, pack_mode(video));
+  video.relu = form.take("relu");
+  return form.finish(lane_by_lane<run_video_without_c>, Type::kB32, 2, {Unit::kInteger},
+                     pack_mode(video));
 }
 
-}  // namespace
+// A row for each Action, in order: the opcodes for one, two and four elements in a word.
+constexpr std::string_view kVideoOpcodes[][3] = {
+    {"vadd", "vadd2", "vadd4"}, {"vsub", "vsub2", "vsub4"}, {"vabsdiff", "vabsdiff2", "vabsdiff4"},
+    {"vmin", "vmin2", "vmin4"}, {"vmax", "vmax2", "vmax4"}, {"vavrg", "vavrg2", "vavrg4"},
+    {"vshl", "vshl2", "vshl4"}, {"vshr", "vshr2", "vshr4"}, {"vset", "vset2", "vset4"},
+};
 
-std::optional<Operation> select_video(Form& form) {
-  if (form.is("add") || form.is("min") || form.is("max")) return select_packed(form);
-
-  // In the order of Action.
-  constexpr std::string_view kOpcodes[] = {"vadd",  "vsub", "vabsdiff", "vmin", "vmax",
-                                           "vavrg", "vshl", "vshr",     "vset"};
+Operation select_video(Form& form) {
   Video video;
-  std::string_view stem = form.instruction().opcode;
-  if (stem.ends_with('2') || stem.ends_with('4')) {
-    video.width = 32 / (stem.back() - '0');
-    stem.remove_suffix(1);
+  for (std::size_t action = 0; action < std::size(kVideoOpcodes); ++action) {
+    for (int halvings = 0; halvings < 3; ++halvings) {
+      if (!form.is(kVideoOpcodes[action][halvings])) continue;
+      video.action = static_cast<Action>(action);
+      video.width = 32 >> halvings;
+    }
   }
-  const auto* known = std::find(std::begin(kOpcodes), std::end(kOpcodes), stem);
-  if (known == std::end(kOpcodes)) return std::nullopt;
-
-  video.action = static_cast<Action>(known - kOpcodes);
   if (video.action == kEqual) {
     video.action =
         static_cast<Action>(kEqual + form.take_one({"eq", "ne", "lt", "le", "gt", "ge"}));
@@ -144,6 +144,20 @@ std::optional<Operation> select_video(Form& form) {
   const bool has_c = form.instruction().operands.size() == 4;
   return form.finish(has_c ? lane_by_lane<run_video> : lane_by_lane<run_video_without_c>,
                      Type::kB32, has_c ? 3 : 2, {Unit::kInteger, 4}, pack_mode(video));
+}
+
+}  // namespace
+
+Family video_family() {
+  Family family = {
+      {"add", select_packed, {TaintFlow::kOpaque, Operator::kAdd}, is_packed},
+      {"min", select_packed, {}, is_packed},
+      {"max", select_packed, {}, is_packed},
+  };
+  for (const auto& widths : kVideoOpcodes) {
+    for (const std::string_view opcode : widths) family.push_back({opcode, select_video});
+  }
+  return family;
 }
 
 }  // namespace warpbook::sim::alu

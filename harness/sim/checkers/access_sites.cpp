@@ -6,56 +6,48 @@ namespace warpbook::sim::races {
 namespace {
 
 using Code = std::span<const InstructionInfo>;
-using Names = std::vector<std::string_view>;
+using Values = std::vector<ValueId>;
 
 // How far from a volatile load its test is looked for.
 constexpr std::uint32_t kWindow = 24;
 
-void collect(const ptx::Operand& operand, Names& names) {
-  if (!operand.name.empty()) names.emplace_back(operand.name);
-  for (const ptx::Operand& item : operand.items) collect(item, names);
+void add_results(const InstructionInfo& info, Values& values) {
+  values.insert(values.end(), info.writes.begin(), info.writes.end());
 }
 
-bool mentions(const ptx::Operand& operand, const Names& names) {
-  return std::ranges::find(names, operand.name) != names.end() ||
-         std::ranges::any_of(operand.items,
-                             [&](const ptx::Operand& item) { return mentions(item, names); });
-}
-
-bool takes_input_from(const ptx::Instruction& instruction, const Names& names) {
-  const auto& operands = instruction.operands;
-  return operands.size() > 1 &&
-         std::any_of(operands.begin() + 1, operands.end(),
-                     [&](const ptx::Operand& operand) { return mentions(operand, names); });
+// Neither a guard nor the address of a store counts.
+bool takes_input_from(const InstructionInfo& info, const Values& values) {
+  const bool has_store_address = info.is(AccessKind::kStore) && info.address_base != kNoValue;
+  const auto first = info.reads.begin() + (has_store_address ? 1 : 0);
+  const auto last = info.reads.end() - (info.guarded ? 1 : 0);
+  return std::find_first_of(first, last, values.begin(), values.end()) != last;
 }
 
 // Whether the load's value goes into a comparison, other than with more volatile data.
 bool is_tested(Code code, std::uint32_t pc) {
-  Names value;
-  Names other_data;
+  Values derived;
+  Values other_data;
   const std::size_t end = std::min<std::size_t>(code.size(), pc + kWindow);
   for (std::size_t at = pc - std::min(pc, kWindow); at < end; ++at) {
-    const ptx::Instruction* next = code[at].source;
-    if (next == nullptr || next->operands.empty()) continue;
-    if (next->opcode == "ld") {
-      if (next->has("volatile")) collect(next->operands[0], at == pc ? value : other_data);
-    } else if (takes_input_from(*next, value)) {
-      if (next->opcode == "setp") return !takes_input_from(*next, other_data);
+    const InstructionInfo& next = code[at];
+    if (next.is(AccessKind::kLoad)) {
+      // ld.cv is ordered like a volatile load, but is a hint for caches and marks no flag.
+      if (next.memory->ordering == Ordering::kVolatile && !next.memory->bypasses_l1) {
+        add_results(next, at == pc ? derived : other_data);
+      }
+    } else if (takes_input_from(next, derived)) {
+      if (next.computes == Operator::kCompare) return !takes_input_from(next, other_data);
       // Unoptimised code returns the value from a helper, and tests it out of sight.
-      if (next->opcode == "st" && next->has("param")) return true;
-      if (next->opcode != "st") collect(next->operands[0], value);
+      if (next.memory && next.memory->space == StateSpace::kParameter) return true;
+      add_results(next, derived);
     }
   }
   return false;
 }
 
-bool result_is_used(Code code, const ptx::Instruction& atomic) {
-  if (atomic.opcode == "red" || atomic.operands.empty()) return false;
-  Names result;
-  collect(atomic.operands[0], result);
-  return std::ranges::any_of(code, [&](const InstructionInfo& info) {
-    return info.source != nullptr && takes_input_from(*info.source, result);
-  });
+bool result_is_used(Code code, const InstructionInfo& atomic) {
+  return std::ranges::any_of(
+      code, [&](const InstructionInfo& info) { return takes_input_from(info, atomic.writes); });
 }
 
 Use use_of(Code code, std::uint32_t pc, const WarpAccess& access) {
@@ -84,14 +76,15 @@ std::uint32_t AccessSites::add(std::uint32_t pc, const WarpAccess& access) {
   site.block_scope = site.is_atomic && access.scope == Scope::kBlock;
   has_block_scope_ |= site.block_scope;
   site.acquires = access.kind != AccessKind::kStore && site.use != Use::kRead;
-  const ptx::Instruction* source = instructions_[pc].source;
-  site.is_cached =
-      site.use == Use::kRead && source != nullptr && !source->has("cg") && !source->has("cv");
-  if (source != nullptr && access.kind == AccessKind::kAtomic) {
-    site.acquires = result_is_used(instructions_, *source);
-    site.locks = source->has("cas") || source->has("exch");
-    site.checks_old =
-        source->has("cas") || source->has("min") || source->has("max") || source->has("or");
+  const InstructionInfo& info = instructions_[pc];
+  const MemoryForm form = info.memory.value_or(MemoryForm{});
+  site.is_cached = site.use == Use::kRead && !form.bypasses_l1;
+  if (access.kind == AccessKind::kAtomic) {
+    using enum AtomicOperation;
+    site.acquires = result_is_used(instructions_, info);
+    site.locks = form.atomic == kCompareAndSwap || form.atomic == kExchange;
+    site.checks_old = form.atomic == kCompareAndSwap || form.atomic == kMin ||
+                      form.atomic == kMax || form.atomic == kOr;
   }
   sites_.push_back(site);
   return by_pc_[pc].usual = static_cast<std::uint16_t>(sites_.size() - 1);

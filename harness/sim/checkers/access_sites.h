@@ -23,11 +23,11 @@ struct AccessSite {
   int width = 0;  // Bytes per lane.
   bool is_atomic = false;
   bool block_scope = false;
-  bool acquires = false;    // The thread acts on what it read, so it learns from the writer.
+  bool acquires = false;    // The thread acts on what it read, so it is ordered after the writer.
   bool locks = false;       // A compare-and-swap or an exchange.
-  bool is_cached = false;   // A plain load that may be served by the multiprocessor's own cache.
-  bool checks_old = false;  // An atomic for which an outdated look at the value does no harm.
-  bool is_guess = false;    // A load that was seen to prepare such an atomic.
+  bool is_cached = false;   // A plain load that may be served by the SM's own cache.
+  bool checks_old = false;  // An atomic that is right even after a stale read of its word.
+  bool is_guess = false;    // A load that was seen to be such a read.
 };
 
 class AccessSites {

@@ -23,13 +23,13 @@ const char* role_of(const AccessSite& site) {
 // Findings point at the read if there is one, and else at the plain write.
 int rank_of(const AccessSite& site) { return site.is_atomic ? 2 : is_write(site.use) ? 1 : 0; }
 
-const char* problem_of(const AccessSite& first, const AccessSite& second, bool same_value) {
-  if (same_value) return "same-value";
+FindingType type_of(const AccessSite& first, const AccessSite& second, bool same_value) {
+  if (same_value) return FindingType::kRaceSameValue;
   if (second.is_atomic) {
     const bool plain = first.use == Use::kRead || first.use == Use::kWrite;
-    return plain ? "atomic-plain" : "atomic-scope";
+    return plain ? FindingType::kRaceAtomicPlain : FindingType::kRaceAtomicScope;
   }
-  return is_write(first.use) ? "write-write" : "read-write";
+  return is_write(first.use) ? FindingType::kRaceWriteWrite : FindingType::kRaceReadWrite;
 }
 
 constexpr std::array kDistances = {"lanes", "warps", "blocks"};
@@ -46,18 +46,17 @@ bool overwrites(const LaunchInfo& launch, std::uint32_t read, std::uint32_t writ
   const auto between = launch.instructions.subspan(std::min(read, write),
                                                    std::max(read, write) - std::min(read, write));
   const bool barrier = same_block && std::ranges::any_of(between, [](const InstructionInfo& info) {
-                         return info.source != nullptr && info.source->opcode.starts_with("bar") &&
-                                !info.source->has("warp");
+                         return info.barrier.has_value();
                        });
   return (read < write) != barrier;
 }
 
 void describe_buffer(const Race& race, const LaunchInfo& launch, Finding& finding) {
   auto offset = static_cast<std::int64_t>(race.offset);
-  finding.facts["space"] = race.allocation != nullptr ? "global" : "shared";
+  finding.facts.set(fact::kSpace, race.allocation != nullptr ? "global" : "shared");
   if (const Allocation* allocation = race.allocation) {
-    if (!allocation->name.empty()) finding.facts["buffer"] = allocation->name;
-    finding.facts["buffer_bytes"] = static_cast<std::int64_t>(allocation->size);
+    if (!allocation->name.empty()) finding.facts.set(fact::kBuffer, allocation->name);
+    finding.facts.set(fact::kBufferBytes, allocation->size);
     if (!allocation->allocated_at.empty()) {
       finding.sites.push_back({"allocated", {}, allocation->allocated_at, {}, {}});
     }
@@ -66,12 +65,12 @@ void describe_buffer(const Race& race, const LaunchInfo& launch, Finding& findin
       return race.offset >= entry.offset && race.offset < entry.offset + entry.size;
     });
     if (variable != launch.shared_variables.end()) {
-      finding.facts["buffer"] = variable->name;
-      finding.facts["buffer_bytes"] = std::int64_t{variable->size};
+      finding.facts.set(fact::kBuffer, variable->name);
+      finding.facts.set(fact::kBufferBytes, variable->size);
       offset -= variable->offset;
     }
   }
-  finding.facts["offset"] = offset;
+  finding.facts.set(fact::kOffset, offset);
 }
 
 Finding finding_of(const Race& race, const LaunchInfo& launch, const AccessSites& sites) {
@@ -82,10 +81,7 @@ Finding finding_of(const Race& race, const LaunchInfo& launch, const AccessSites
   };
   if (order(second) < order(first)) std::swap(first, second);
 
-  Finding finding;
-  finding.kind = "race";
-  finding.problem = problem_of(sites[first.site()], sites[second.site()], race.same_value);
-  finding.is_note = race.same_value;
+  Finding finding(type_of(sites[first.site()], sites[second.site()], race.same_value));
   for (const Stamp& stamp : {first, second}) {
     const DeviceSite* lines = launch.instructions[sites[stamp.site()].pc].site;
     finding.sites.push_back({role_of(sites[stamp.site()]),
@@ -95,18 +91,18 @@ Finding finding_of(const Race& race, const LaunchInfo& launch, const AccessSites
                              unflatten(stamp.thread(), launch.block)});
   }
   describe_buffer(race, launch, finding);
-  finding.facts["kernel"] = launch.kernel;
-  finding.facts["between"] = kDistances[distance_of(race)];
-  finding.facts["access_bytes"] = std::int64_t{sites[first.site()].width};
-  finding.facts["block_x"] = std::int64_t{launch.block.x};
-  finding.facts["block_y"] = std::int64_t{launch.block.y};
-  if (finding.problem == "read-write" &&
+  finding.facts.set(fact::kKernel, launch.kernel);
+  finding.facts.set(fact::kBetween, kDistances[distance_of(race)]);
+  finding.facts.set(fact::kAccessBytes, sites[first.site()].width);
+  finding.facts.set(fact::kBlockX, launch.block.x);
+  finding.facts.set(fact::kBlockY, launch.block.y);
+  if (finding.type == FindingType::kRaceReadWrite &&
       overwrites(launch, sites[first.site()].pc, sites[second.site()].pc,
                  first.block == second.block)) {
-    finding.facts["overwrites"] = 1;
+    finding.facts.set(fact::kOverwrites);
   }
   const Use use = sites[first.site()].use;
-  if (use == Use::kVolatileRead || use == Use::kVolatileWrite) finding.facts["volatile"] = 1;
+  if (use == Use::kVolatileRead || use == Use::kVolatileWrite) finding.facts.set(fact::kVolatile);
   return finding;
 }
 

@@ -107,8 +107,8 @@ class RaceChecker final : public Observer {
 
   // Only a barrier with a thread count can open while other threads of the block still run.
   bool leaves_out_warps(std::uint32_t pc, std::span<const LaneMask> members) const {
-    const ptx::Instruction* source = launch_.instructions[pc].source;
-    if (source == nullptr || source->operands.size() < (source->has("red") ? 4U : 2U)) return false;
+    const std::optional<BarrierForm>& barrier = launch_.instructions[pc].barrier;
+    if (!barrier || !barrier->has_thread_count) return false;
     return std::ranges::find(members, 0U) != members.end();
   }
 
@@ -147,7 +147,7 @@ class RaceChecker final : public Observer {
     }
   }
 
-  // Of a run of lanes that read one address, the first and the last stand for all.
+  // Of consecutive lanes that read one address, the first and the last stand for all.
   static LaneMask without_repeats(LaneMask lanes, const Lanes<std::uint64_t>& offsets) {
     LaneMask like_previous = 0;
     for (int lane = 1; lane < kWarpSize; ++lane) {

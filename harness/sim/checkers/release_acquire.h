@@ -1,4 +1,4 @@
-// Order that passes through memory: one thread releases at an address, another acquires there.
+// Happens-before through memory: one thread releases at an address, and another acquires there.
 //
 // Vector clocks would cost a step per thread at each lock. Here every set has a few entries, and
 // what does not fit is widened to "at any address". That can hide a race, and cannot invent one.
@@ -11,17 +11,17 @@
 
 namespace warpbook::sim::races {
 
-// Stands for an address. Addresses may share a channel.
+// A hash of the address of a flag or a lock. Addresses may share one.
 using SyncObject = std::uint16_t;
 inline constexpr SyncObject kAnyObject = 0;
 
 SyncObject sync_object_at(std::uint64_t memory, std::uint64_t word);
 
-// The releases that a thread has heard of.
+// The releases that happen before what a thread, a warp or a block does next.
 class HappensBefore {
  public:
   struct Entry {
-    Time time;  // Every release on the channel up to this time.
+    Time time;  // Every release on the object up to this time.
     SyncObject object;
     bool relayed;     // Passed on through a device-wide fence, which widens a block-wide one.
     Time fenced = 0;  // Up to this time, cached copies of what was released are fresh too.
@@ -56,10 +56,11 @@ class ReleaseAcquire {
 
   // `warp` may be kWholeBlock.
   void publish(std::uint32_t block, int warp, const Release& release);
-  // What those who acquire on the channel will learn.
+  // What a thread gains by acquiring the object.
   HappensBefore& released_at(SyncObject object) { return objects_[object]; }
   const HappensBefore* find_released_at(SyncObject object) const;
 
+  // Whether one of the `acquired` releases published the access.
   bool covers(const HappensBefore& acquired, const Stamp& access, bool same_block,
               bool needs_fence) const;
 

@@ -79,7 +79,7 @@ void ThreadOrder::warp_sync(int slot, int warp, LaneMask members, bool orders_me
   share_acquired(state, members);
   state.last_sync = tick();
   // A shuffle or a vote publishes no writes. But the lanes' earlier reads are done, and it may
-  // carry the news that a flag was seen.
+  // pass on what one of them has acquired.
   if (!orders_memory) {
     if (members == kAllLanes) {
       state.last_full_shuffle = now_;
@@ -95,17 +95,17 @@ void ThreadOrder::warp_sync(int slot, int warp, LaneMask members, bool orders_me
     return;
   }
   if (!state.partial_syncs) state.partial_syncs = std::make_unique<Lanes<Lanes<Time>>>();
-  Lanes<Time> seen{};
+  Lanes<Time> clock{};  // The join of the members' vector clocks.
   for (LaneMask rest = members; rest != 0; rest &= rest - 1) {
     const int lane = std::countr_zero(rest);
     const Lanes<Time>& row = (*state.partial_syncs)[lane];
     for (int other = 0; other < kWarpSize; ++other) {
-      seen[other] = std::max(seen[other], row[other]);
+      clock[other] = std::max(clock[other], row[other]);
     }
-    seen[lane] = now_;
+    clock[lane] = now_;
   }
   for (LaneMask rest = members; rest != 0; rest &= rest - 1) {
-    (*state.partial_syncs)[std::countr_zero(rest)] = seen;
+    (*state.partial_syncs)[std::countr_zero(rest)] = clock;
   }
 }
 

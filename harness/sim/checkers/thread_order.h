@@ -11,7 +11,7 @@ namespace warpbook::sim::races {
 class ThreadOrder {
  public:
   Time now() const { return now_; }
-  // Once true, the clock has stopped and nothing more can be told about this launch.
+  // Once true, the clock has run out of values, and the rest of the launch goes unchecked.
   bool exhausted() const { return now_ == kLastTime; }
   // Returns true if the clock had to start again, which makes old stamps meaningless.
   bool begin_launch(int warps_per_block);
@@ -58,8 +58,8 @@ class ThreadOrder {
     Time last_full_shuffle = 0;
     Lanes<Time> last_partial_shuffle{};
     LaneMask fenced = 0;
-    LaneMask lanes_ahead = 0;                           // Lanes that know more than the warp does.
-    std::unique_ptr<Lanes<Lanes<Time>>> partial_syncs;  // [a][b]: when a last heard from b.
+    LaneMask lanes_ahead = 0;  // Lanes that have acquired more than the whole warp has.
+    std::unique_ptr<Lanes<Lanes<Time>>> partial_syncs;  // [a][b]: when lane a last synced with b.
     std::unique_ptr<Lanes<Thread>> threads;
   };
   struct Block : Group {

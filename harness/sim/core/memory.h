@@ -13,7 +13,7 @@ enum class MemoryKind {
   kConstant,  // A __constant__ variable.
   kHeap,      // From malloc in a kernel.
   kManaged,
-  kPinned,  // Page-locked or registered host memory; kernels reach it over the bus.
+  kPinned,  // Page-locked or registered host memory; kernels reach it over PCIe.
 };
 
 struct Allocation {

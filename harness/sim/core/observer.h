@@ -1,29 +1,16 @@
-// Observers see one event per warp instruction. They change nothing and print nothing.
+// Observers, such as the race checker and the cost model, see one event per warp instruction.
+// They change nothing and print nothing.
 #pragma once
 
 #include <span>
 
-#include "sim/alu/alu.h"
 #include "sim/core/gpu_spec.h"
+#include "sim/core/instruction.h"
 #include "sim/core/memory.h"
 
 namespace warpbook::sim {
 
 enum class MemorySpace { kGlobal, kShared, kLocal, kConstant, kTexture };
-enum class AccessKind { kLoad, kStore, kAtomic };
-enum class Ordering { kPlain, kVolatile, kRelaxed, kAcquire, kRelease, kAcquireRelease };
-enum class Scope { kBlock, kDevice, kSystem };
-
-// What is known about an instruction before it runs. `pc` indexes a table of these.
-struct InstructionInfo {
-  const ptx::Instruction* source = nullptr;
-  // Goes on through calls that were not inlined, short of recursion and function pointers.
-  const DeviceSite* site = nullptr;  // Null without line information.
-  alu::Unit unit = alu::Unit::kMove;
-  int machine_instructions = 1;
-  bool is_arithmetic = false;  // Otherwise memory, control flow or a warp collective.
-  bool starts_basic_block = false;
-};
 
 struct SharedVariable {
   std::string name;  // Mangled.
@@ -40,7 +27,9 @@ struct LaunchInfo {
   int registers_per_thread = 0;    // 0 if unknown.
   std::uint32_t shared_bytes = 0;  // Per block, static and dynamic.
   std::vector<SharedVariable> shared_variables;
-  std::span<const InstructionInfo> instructions;
+  std::span<const InstructionInfo> instructions;  // By pc.
+  // By ValueId, before any instruction has written it: kFixed for all but special registers.
+  std::span<const Variation> values;
 };
 
 struct WarpStep {
@@ -67,7 +56,7 @@ struct WarpAccess {
   const std::byte* stored;
   LaneMask wrote;     // Atomics: the active lanes, less each compare-and-swap that failed.
   bool contiguous;    // All 32 lanes are active, and lane k is at offset[0] + k * bytes_per_lane.
-  bool continuation;  // A further part of the instruction that the last event began.
+  bool continuation;  // It belongs to the same instruction as the last event.
   std::uint32_t lane_stride = 0;  // Local memory: lane k's starts at memory + k * lane_stride.
 };
 

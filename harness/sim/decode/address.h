@@ -2,7 +2,8 @@
 // other spaces have a window each above that.
 //
 // Every shared variable and every stack frame stands alone in the middle of a cell of its window,
-// so an index that runs off either end lands in empty space, and still tells whose it was.
+// so an index that runs off either end lands in empty space, and still shows which variable
+// was meant.
 #pragma once
 
 #include <cstdint>

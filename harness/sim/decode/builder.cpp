@@ -1,9 +1,10 @@
+#include "sim/decode/builder.h"
+
 #include <algorithm>
 #include <bit>
 #include <charconv>
 
 #include "sim/decode/address.h"
-#include "sim/decode/decode.h"
 #include "sim/decode/limits.h"
 #include "sim/execute/operations.h"
 
@@ -12,22 +13,32 @@ namespace {
 
 using Kind = ptx::Operand::Kind;
 
-constexpr std::uint8_t full_bits(Storage storage) {
-  if (storage == Storage::kPredicate) return 1;
-  return storage == Storage::kWide ? 64 : 32;
-}
+struct SpecialRegister {
+  std::string_view name;
+  Special special;
+  Variation variation;
+};
 
-// Appends `variable` to an area that has `used` bytes so far.
-std::uint32_t place(const ptx::Variable& variable, std::uint32_t& used, std::uint64_t limit) {
-  const std::uint64_t alignment = std::max(variable.alignment, 1U);
-  const std::uint64_t offset = (used + alignment - 1) / alignment * alignment;
-  if (variable.size > limit || offset + variable.size > limit) {
-    throw Unsupported(declared_name(variable.name) + ", which does not fit in " +
-                      std::to_string(limit) + " bytes");
-  }
-  used = offset + variable.size;
-  return offset;
-}
+constexpr SpecialRegister kSpecialRegisters[] = {
+    {"%tid", Special::kThread, Variation::kVarying},
+    {"%ntid", Special::kBlockSize, Variation::kUniform},
+    {"%ctaid", Special::kBlock, Variation::kUniform},
+    {"%nctaid", Special::kGridSize, Variation::kUniform},
+    {"%laneid", Special::kLane, Variation::kVarying},
+    {"%warpid", Special::kWarp, Variation::kUniform},
+    {"%nwarpid", Special::kWarpsPerSm, Variation::kUniform},
+    {"%smid", Special::kSm, Variation::kUniform},
+    {"%nsmid", Special::kSmCount, Variation::kUniform},
+    {"%lanemask_lt", Special::kLanesBelow, Variation::kVarying},
+    {"%lanemask_le", Special::kLanesUpTo, Variation::kVarying},
+    {"%lanemask_gt", Special::kLanesAbove, Variation::kVarying},
+    {"%lanemask_ge", Special::kLanesFrom, Variation::kVarying},
+    {"%lanemask_eq", Special::kOwnLane, Variation::kVarying},
+    {"%dynamic_smem_size", Special::kDynamicSharedBytes, Variation::kFixed},
+    {"%total_smem_size", Special::kSharedBytes, Variation::kFixed},
+    {"%envreg1", Special::kWorkspaceHigh, Variation::kFixed},
+    {"%envreg2", Special::kWorkspaceLow, Variation::kFixed},
+};
 
 std::uint64_t immediate(const ptx::Operand& operand, std::string_view type) {
   if (type == "f32" && operand.kind == Kind::kFloat64) {
@@ -69,44 +80,13 @@ std::span<const ptx::Operand> items_of(const ptx::Operand& operand) {
   return operand.items;
 }
 
-Register Layout::fresh(Storage storage) {
-  const Register result{program_.register_bytes, storage, full_bits(storage)};
-  program_.register_bytes += bytes_of(storage);
-  if (program_.register_bytes > kMaxRegisterBytes) throw Unsupported("so many registers");
-  return result;
-}
-
-Register Layout::invariant(const Invariant& invariant) {
-  const auto [entry, is_new] = program_.invariants.try_emplace(invariant);
-  if (is_new) entry->second = fresh(invariant.storage).at;
-  return {entry->second, invariant.storage, full_bits(invariant.storage)};
-}
-
-Register Layout::temporary(Storage storage, std::size_t index) {
-  std::vector<Register>& pool = temporaries_.at(static_cast<std::size_t>(storage));
-  while (pool.size() <= index) pool.push_back(fresh(storage));
-  return pool[index];
-}
-
-std::uint32_t Layout::shared_address(const ptx::Variable& variable) {
-  const auto [entry, is_new] = shared_addresses_.try_emplace(&variable);
-  if (!is_new) return entry->second;
-  std::vector<SharedCell>& cells = program_.shared;
-  if (variable.is_extern) {
-    // All extern arrays are one and the same.
-    const auto dynamic = std::ranges::find(cells, true, &SharedCell::is_dynamic);
-    if (dynamic != cells.end()) return entry->second = dynamic->address;
-  }
-  if (cells.size() + 1 >= kMaxSharedVariables) throw Unsupported("so many shared variables");
-  // Cell 0 stays empty, for null pointers.
-  SharedCell cell{variable.name, middle_of_shared_cell(cells.size() + 1), 0, 0, variable.is_extern};
-  if (!variable.is_extern) {
-    cell.offset = place(variable, program_.info.static_shared_bytes, kMaxSharedBytes);
-    cell.address += cell.offset;
-    cell.size = variable.size;
-  }
-  cells.push_back(cell);
-  return entry->second = cell.address;
+std::optional<StateSpace> space_named(std::string_view modifier) {
+  if (modifier == "global") return StateSpace::kGlobal;
+  if (modifier == "shared" || modifier == "shared::cta") return StateSpace::kShared;
+  if (modifier == "local") return StateSpace::kLocal;
+  if (modifier == "const") return StateSpace::kConstant;
+  if (modifier.starts_with("param")) return StateSpace::kParameter;
+  return std::nullopt;
 }
 
 Builder::Builder(const ptx::Function& function, const Symbols& symbols, Layout& layout)
@@ -118,7 +98,7 @@ Builder::Builder(const ptx::Function& function, const Symbols& symbols, Layout& 
       continue;
     }
     Program& program = layout.program();
-    const Slice slice{place(parameter, program.parameter_bytes, kMaxParameterBytes),
+    const Slice slice{append_variable(parameter, program.parameter_bytes, kMaxParameterBytes),
                       static_cast<std::uint32_t>(parameter.size)};
     program.info.parameters.push_back({slice.offset, slice.size});
     kernel_parameters_[parameter.name] = slice;
@@ -131,7 +111,8 @@ Builder::Builder(const ptx::Function& function, const Symbols& symbols, Layout& 
 
 Slice Builder::declare_parameter(const ptx::Variable& variable) {
   if (variable.space != ptx::Space::kParam) throw Unsupported("parameters in registers");
-  const std::uint32_t offset = place(variable, code_.function.parameter_bytes, kMaxStackBytes);
+  const std::uint32_t offset =
+      append_variable(variable, code_.function.parameter_bytes, kMaxStackBytes);
   return parameters_[variable.name] = {offset, static_cast<std::uint32_t>(variable.size)};
 }
 
@@ -139,16 +120,46 @@ void Builder::declare(const ptx::Variable& variable) {
   if (variable.space == ptx::Space::kParam) {
     declare_parameter(variable);
   } else if (variable.space == ptx::Space::kLocal) {
-    locals_[variable.name] = place(variable, code_.function.local_bytes, kMaxStackBytes);
+    locals_[variable.name] = append_variable(variable, code_.function.local_bytes, kMaxStackBytes);
   } else {
     if (variable.space == ptx::Space::kShared) layout_.shared_address(variable);
     declarations_[variable.count > 0 ? variable.name + '<' : variable.name] = &variable;
   }
 }
 
-void Builder::begin(const ptx::Instruction& instruction, std::uint32_t pc) {
+InstructionInfo Builder::build(Decode decode, const ptx::Instruction& instruction,
+                               std::uint32_t pc) {
   instruction_ = &instruction;
   pc_ = pc;
+  sources_.clear();
+  destinations_.clear();
+  InstructionInfo info = decode(*this, instruction);
+  info.spelling = instruction.spelling();
+  for (const ptx::Operand& operand : instruction.operands) {
+    if (add_values(operand, info)) continue;
+    Input& input = info.inputs.emplace_back();
+    if (operand.kind == Kind::kInteger) input.integer = operand.bits;
+    if (operand.kind == Kind::kName) input.value = layout_.value_named(operand.name);
+    if (operand.kind == Kind::kAddress && !operand.name.empty()) {
+      info.address_base = layout_.value_named(operand.name);
+      info.address_offset = operand.offset;
+    }
+  }
+  info.guarded = instruction.guard.has_value();
+  if (instruction.guard) add_values(*instruction.guard, info);
+  return info;
+}
+
+// Adds the operand's names to `reads` and `writes`, and returns whether it is a destination.
+bool Builder::add_values(const ptx::Operand& operand, InstructionInfo& info) {
+  bool is_written = std::ranges::count(destinations_, &operand) != 0;
+  if (!operand.name.empty() && operand.name != "_") {
+    const ValueId value = layout_.value_named(operand.name);
+    if (is_written) info.writes.push_back(value);
+    if (!is_written || std::ranges::count(sources_, &operand) != 0) info.reads.push_back(value);
+  }
+  for (const ptx::Operand& item : operand.items) is_written |= add_values(item, info);
+  return is_written;
 }
 
 std::optional<Register> Builder::declared(const std::string& name) {
@@ -178,36 +189,20 @@ Register Builder::constant(Storage storage, std::uint64_t value) {
 }
 
 std::optional<Register> Builder::special(const std::string& name, Storage storage) {
-  static const std::map<std::string_view, Special> kSpecials = {
-      {"%tid", Special::kThread},
-      {"%ntid", Special::kBlockSize},
-      {"%ctaid", Special::kBlock},
-      {"%nctaid", Special::kGridSize},
-      {"%laneid", Special::kLane},
-      {"%warpid", Special::kWarp},
-      {"%smid", Special::kSm},
-      {"%lanemask_lt", Special::kLanesBelow},
-      {"%lanemask_le", Special::kLanesUpTo},
-      {"%lanemask_gt", Special::kLanesAbove},
-      {"%lanemask_ge", Special::kLanesFrom},
-      {"%lanemask_eq", Special::kOwnLane},
-      {"%dynamic_smem_size", Special::kDynamicSharedBytes},
-      {"%total_smem_size", Special::kSharedBytes},
-      {"%envreg1", Special::kWorkspaceHigh},
-      {"%envreg2", Special::kWorkspaceLow},
-  };
-  if (name == "%nsmid") return constant(storage, layout_.gpu().sms);
-  if (name == "%nwarpid") return constant(storage, layout_.gpu().max_warps_per_sm);
   if (name == "%clock" || name == "%clock64" || name == "%globaltimer") {
     return prepare(read_clock, storage, {});
   }
   const std::size_t dot = name.find('.');
-  const auto found = kSpecials.find(std::string_view(name).substr(0, dot));
+  const auto* found = std::ranges::find(kSpecialRegisters, std::string_view(name).substr(0, dot),
+                                        &SpecialRegister::name);
   const int axis = dot == std::string::npos ? 0 : name.back() - 'x';
-  if (found == kSpecials.end() || axis < 0 || axis > 2) return std::nullopt;
-  if (found->second == Special::kWorkspaceLow) layout_.program().uses_workspace = true;
+  if (found == std::end(kSpecialRegisters) || axis < 0 || axis > 2) return std::nullopt;
+  Program& program = layout_.program();
+  if (found->special == Special::kWorkspaceLow) program.uses_workspace = true;
+  const ValueId value = layout_.value_named(name);
+  program.values[value] = found->variation;
   return layout_.invariant(
-      {Invariant::Kind::kSpecial, storage, static_cast<std::uint64_t>(found->second), axis});
+      {Invariant::Kind::kSpecial, storage, static_cast<std::uint64_t>(found->special), axis});
 }
 
 std::optional<std::uint64_t> Builder::fixed_address(const std::string& name) {
@@ -254,6 +249,7 @@ Register Builder::named_source(const ptx::Operand& operand, Storage storage) {
 }
 
 Register Builder::source(const ptx::Operand& operand, Storage storage, std::string_view type) {
+  sources_.push_back(&operand);
   Register result;
   if (operand.kind == Kind::kName) {
     result = named_source(operand, storage);
@@ -270,35 +266,34 @@ Register Builder::source(const ptx::Operand& operand, Storage storage, std::stri
   return result;
 }
 
-Register Builder::destination(const ptx::Operand& operand, Storage fallback) {
-  if (operand.name == "_") return {kDiscardAt, fallback, full_bits(fallback)};
+Register Builder::destination_of_any_width(const ptx::Operand& operand, Storage storage) {
+  destinations_.push_back(&operand);
+  if (operand.name == "_") return {kDiscardAt, storage, full_bits(storage)};
   const std::optional<Register> found = declared(operand.name);
   if (!found || operand.kind != Kind::kName ||
-      (found->storage == Storage::kPredicate) != (fallback == Storage::kPredicate)) {
+      (found->storage == Storage::kPredicate) != (storage == Storage::kPredicate)) {
     throw Unsupported("the destination " + operand.name);
   }
   return *found;
 }
 
-Register Builder::exact_destination(const ptx::Operand& operand, Storage storage) {
-  const Register result = destination(operand, storage);
+Register Builder::destination(const ptx::Operand& operand, Storage storage) {
+  const Register result = destination_of_any_width(operand, storage);
   if (result.storage != storage) throw Unsupported("a destination of another width");
   return result;
 }
 
-Register Builder::base(const ptx::Operand& address, Op& op) {
-  if (address.kind != Kind::kAddress) throw Unsupported("an address without brackets");
-  const bool is_shared = op.memory.addressing == Addressing::kShared;
+Address Builder::address(const ptx::Operand& operand, StateSpace space) {
+  if (operand.kind != Kind::kAddress) throw Unsupported("an address without brackets");
+  const bool is_shared = space == StateSpace::kShared;
   const Storage storage = is_shared ? Storage::kNarrow : Storage::kWide;
-  op.displacement = address.offset;
-  if (address.name.empty()) return constant(storage, 0);
-  if (const auto offset = frame_offset(address.name); offset && !is_shared) {
-    op.displacement = static_cast<std::int64_t>(*offset + address.offset);
-    return kFramePointer;
+  if (operand.name.empty()) return {constant(storage, 0), operand.offset};
+  if (const auto offset = frame_offset(operand.name); offset && !is_shared) {
+    return {kFramePointer, static_cast<std::int64_t>(*offset + operand.offset)};
   }
   ptx::Operand name;
-  name.name = address.name;
-  return named_source(name, storage);
+  name.name = operand.name;
+  return {named_source(name, storage), operand.offset};
 }
 
 std::optional<Register> Builder::kernel_parameter(const ptx::Operand& address, int skip, int bytes,
@@ -319,18 +314,18 @@ Slice Builder::parameter(const ptx::Operand& operand) const {
   return found->second;
 }
 
-Op& Builder::emit(alu::WarpFunction body, std::span<const Register> results,
-                  std::span<const Register> sources) {
+Op& Builder::emit(alu::WarpFunction body, std::vector<Register> results,
+                  const std::vector<Register>& sources) {
   Op op;
-  if (results.size() + sources.size() > op.registers.size()) throw Unsupported("so many operands");
   op.pc = pc_;
   op.execute = op.body = body;
-  std::ranges::copy(sources, std::ranges::copy(results, op.registers.begin()).out);
-  op.destinations = results.size();
-  op.count = results.size() + sources.size();
+  op.destinations = static_cast<int>(results.size());
+  results.insert(results.end(), sources.begin(), sources.end());
+  op.registers = layout_.program().register_lists.emplace_back(std::move(results));
   if (instruction_->guard) {
     const std::optional<Register> guard = declared(instruction_->guard->name);
-    if (!guard || guard->storage != Storage::kPredicate) throw Unsupported("this guard");
+    if (!guard || guard->storage != Storage::kPredicate)
+      throw Unsupported("a guard that is no predicate register");
     op.guarded = true;
     op.guard = *guard;
     op.guard_negated = instruction_->guard->negated;
@@ -339,10 +334,10 @@ Op& Builder::emit(alu::WarpFunction body, std::span<const Register> results,
   return code_.ops.emplace_back(op);
 }
 
-Op& Builder::emit(alu::WarpFunction body, std::initializer_list<Register> results,
-                  std::initializer_list<Register> sources) {
-  return emit(body, std::span(results.begin(), results.size()),
-              std::span(sources.begin(), sources.size()));
+Op& Builder::terminate(Terminator terminator, std::vector<Register> results,
+                       const std::vector<Register>& sources) {
+  basic_block().terminator = terminator;
+  return emit(nullptr, std::move(results), sources);
 }
 
 void Builder::emit_copy(Register to, Register from) {
@@ -353,7 +348,7 @@ void Builder::emit_copy(Register to, Register from) {
 
 // Computes an operand ahead of the instruction, in all its lanes whatever the guard says.
 Register Builder::prepare(alu::WarpFunction body, Storage storage,
-                          std::initializer_list<Register> sources, std::int64_t displacement) {
+                          const std::vector<Register>& sources, std::int64_t displacement) {
   const Register result = scratch(storage);
   Op& op = emit(body, {result}, sources);
   op.guarded = false;

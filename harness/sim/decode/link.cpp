@@ -1,4 +1,4 @@
-// Joins a kernel and the functions that it calls into one program.
+// Links a kernel and the functions that it calls into one program.
 //
 // Each call gets its own copy of the callee, whose lines go on through the call. So a pc alone
 // leads from a helper in a header to the student's line, for the engine and its observers alike.
@@ -13,8 +13,8 @@ constexpr std::size_t kMaxCopiedInstructions = 100'000;
 
 class Linker {
  public:
-  Linker(const Symbols& symbols, const GpuSpec& gpu, Program& program)
-      : symbols_(symbols), program_(program), layout_(program, gpu) {}
+  Linker(const InstructionTable& table, const Symbols& symbols, Program& program)
+      : table_(table), symbols_(symbols), program_(program), layout_(program) {}
 
   void link(const ptx::Function& kernel) {
     index_of(&kernel);
@@ -27,7 +27,7 @@ class Linker {
                              !codes_[index].function.calls.empty();
     }
     append(0, nullptr);
-    // The loop also reaches the runs that it appends.
+    // The loop also reaches the basic blocks that it appends.
     for (std::size_t index = 0; index < program_.basic_blocks.size(); ++index) {
       if (program_.basic_blocks[index].terminator == Terminator::kCall) connect(index);
     }
@@ -37,7 +37,7 @@ class Linker {
   std::size_t index_of(const ptx::Function* function) {
     const auto [entry, is_new] = indices_.try_emplace(function, codes_.size());
     if (is_new) {
-      FunctionCode& code = codes_.emplace_back(lower(*function, symbols_, layout_));
+      FunctionCode& code = codes_.emplace_back(lower(*function, table_, symbols_, layout_));
       find_reconvergence_points(code);
       place_registers(code, layout_);
     }
@@ -85,7 +85,7 @@ class Linker {
     return entry->second;
   }
 
-  // Returns the copy's first run.
+  // Returns the copy's first basic block.
   std::uint32_t append(std::size_t index, const DeviceSite* caller) {
     const FunctionCode& code = codes_[index];
     const std::uint32_t entry = program_.basic_blocks.size();
@@ -101,7 +101,7 @@ class Linker {
     }
     for (InstructionInfo info : code.instructions) {
       info.site = through(info.site, caller);
-      program_.instructions.push_back(info);
+      program_.instructions.push_back(std::move(info));
     }
     return entry;
   }
@@ -126,6 +126,7 @@ class Linker {
     }
   }
 
+  const InstructionTable& table_;
   const Symbols& symbols_;
   Program& program_;
   Layout layout_;
@@ -138,10 +139,10 @@ class Linker {
 
 }  // namespace
 
-Program decode(const Symbols& symbols, const GpuSpec& gpu, const ptx::Function& kernel) {
+Program decode(const InstructionTable& table, const Symbols& symbols, const ptx::Function& kernel) {
   Program program;
   program.info.max_threads = kernel.max_threads;
-  Linker(symbols, gpu, program).link(kernel);
+  Linker(table, symbols, program).link(kernel);
   for (const auto& [invariant, at] : program.invariants) {
     if (invariant.kind != Invariant::Kind::kSpecial) continue;
     const auto special = static_cast<Special>(invariant.value);

@@ -29,7 +29,7 @@ class Placer {
     std::uint32_t at = kNone;
     std::uint32_t definitions = 0;
     std::uint32_t last_basic_block = kNone;
-    std::uint32_t lasting = kNone;  // Its index among the values that outlive a run.
+    std::uint32_t lasting = kNone;  // Its index among the values that outlive a basic block.
     const Op* last_use = nullptr;
     std::size_t temporary = 0;
     bool is_invariant = false;
@@ -47,7 +47,7 @@ class Placer {
   template <typename Visit>
   static void each_virtual(Op& op, Visit visit) {
     if (op.guarded && is_virtual(op.guard)) visit(op.guard, false);
-    for (int i = op.count - 1; i >= 0; --i) {
+    for (std::ptrdiff_t i = std::ssize(op.registers) - 1; i >= 0; --i) {
       if (is_virtual(op.registers[i])) visit(op.registers[i], i < op.destinations);
     }
   }
@@ -101,7 +101,8 @@ class Placer {
     return index != kNone && (set[index / 64] >> index % 64 & 1) != 0;
   }
 
-  // Parameters, special registers and constants are read where they are.
+  // A copy of a parameter, special register or constant is dropped, and its users read the
+  // original.
   bool becomes_alias(const Op& op) {
     if (!op.is_copy || op.guarded || !is_virtual(op.registers[0])) return false;
     const Register& from = op.source(0);
@@ -157,7 +158,7 @@ class Placer {
       for (const auto& [storage, index] : released) {
         taken.at(static_cast<std::size_t>(storage))[index] = false;
       }
-      for (int i = 0; i < std::min<int>(op.count, alu::kMaxOperands); ++i) {
+      for (std::size_t i = 0; i < std::min(op.registers.size(), op.operands.at.size()); ++i) {
         op.operands.at[i] = op.registers[i].at;
       }
     }
@@ -191,7 +192,7 @@ class Placer {
   Layout& layout_;
   std::vector<Value> values_;
   std::vector<std::uint32_t> lasting_;
-  std::vector<Set> live_in_;  // By run, and then an empty one for the end of the function.
+  std::vector<Set> live_in_;  // By basic block, then an empty one for the function's end.
 };
 
 }  // namespace

@@ -2,13 +2,16 @@
 #pragma once
 
 #include <deque>
+#include <span>
 #include <tuple>
 
-#include "sim/execute/launch.h"
+#include "sim/alu/alu.h"
+#include "sim/decode/kernel_info.h"
 
 namespace warpbook::sim::engine {
 
 using alu::Storage;
+using alu::TaintFlow;
 
 struct Register {
   std::uint32_t at = 0;  // Byte offset in a warp's registers.
@@ -19,6 +22,11 @@ struct Register {
 // A predicate or a narrow register takes one slot, and a wide register two.
 inline constexpr std::uint32_t kSlotBytes = sizeof(Lanes<std::uint32_t>);
 
+constexpr std::uint8_t full_bits(Storage storage) {
+  if (storage == Storage::kPredicate) return 1;
+  return storage == Storage::kWide ? 64 : 32;
+}
+
 constexpr std::uint32_t bytes_of(Storage storage) {
   return storage == Storage::kWide ? 2 * kSlotBytes : kSlotBytes;
 }
@@ -26,57 +34,37 @@ constexpr std::uint32_t bytes_of(Storage storage) {
 // Slot 0 points back to the warp, so that every operation can have the signature of the ALU's.
 inline constexpr Register kFramePointer{1 * kSlotBytes, Storage::kWide, 64};
 inline constexpr Register kCarry{3 * kSlotBytes, Storage::kPredicate, 1};
-inline constexpr std::uint32_t kDiscardAt = 4 * kSlotBytes;
+inline constexpr std::uint32_t kDiscardAt = 4 * kSlotBytes;  // Takes results that nobody wants.
 inline constexpr std::uint32_t kFirstFreeRegister = 6 * kSlotBytes;
 
-// How undefined bits pass through an operation.
-enum class TaintFlow : std::uint8_t {
-  kCopy,    // Bits are moved or masked, which is no use of them.
-  kMix,     // Each result bit is computed from the bits in its place.
-  kCarry,   // ... and from those below.
-  kOpaque,  // Any undefined bit spoils the whole result.
-  kByBody,  // The operation sees to it.
-};
-
-enum class Addressing : std::uint8_t { kGeneric, kShared };
-
-struct MemoryForm {
-  Addressing addressing = Addressing::kGeneric;
-  Ordering ordering = Ordering::kPlain;
-  Scope scope = Scope::kDevice;
-  std::uint8_t element_bytes = 0;
-  std::uint8_t elements = 1;
-  bool is_signed = false;
-  bool fills_register = false;  // One element of the register's own width: no packing is needed.
-  bool is_parameter = false;    // A card passes these in registers, so observers do not see them.
-  alu::AtomicFunction global_atomic = nullptr;
-  alu::AtomicFunction shared_atomic = nullptr;
-};
-
+// One step of the interpreter. An instruction becomes one Op, sometimes several or none.
 struct Op {
-  alu::Operands operands;  // First, so that a function can get from its operands to the Op.
+  // Where the first six registers are. It comes first, so that op_of() can get from it to the Op.
+  alu::Operands operands;
   std::uint32_t pc = 0;
   alu::WarpFunction execute = nullptr;  // `body`, or a wrapper that applies the guard to it.
   alu::WarpFunction body = nullptr;
-  std::int64_t displacement = 0;
-  std::array<Register, 8> registers{};  // Destinations, then sources.
-  std::uint8_t destinations = 0;
-  std::uint8_t count = 0;
+  std::span<Register> registers;  // Destinations, then sources; any number of each.
+  int destinations = 0;
   bool guarded = false;
   bool guard_negated = false;
   bool is_copy = false;
   TaintFlow taint_flow = TaintFlow::kByBody;
   Register guard;
+  std::int64_t displacement = 0;  // Added to an address.
+
+  // The rest is for memory instructions.
+  bool fills_register = false;  // One element of the register's own width: no packing is needed.
   MemoryForm memory;
+  alu::AtomicFunction global_atomic = nullptr;
+  alu::AtomicFunction shared_atomic = nullptr;
 
   const Register& source(int index) const { return registers[destinations + index]; }
-  std::span<const Register> results() const { return {registers.data(), destinations}; }
-  std::span<const Register> sources() const {
-    return {registers.data() + destinations, registers.data() + count};
-  }
+  std::span<const Register> results() const { return registers.first(destinations); }
+  std::span<const Register> sources() const { return registers.subspan(destinations); }
 };
 
-// These go in Op::operands.mode.
+// A warp collective's Op has this in `operands.mode`, as a barrier's has its BarrierForm::Action.
 enum class Collective : std::uint32_t {
   kSync,
   kShuffleUp,
@@ -98,8 +86,6 @@ enum class Collective : std::uint32_t {
   kOr,
   kXor,
 };
-enum class BarrierForm : std::uint32_t { kSync, kArrive, kCount, kAnd, kOr };
-enum class Atomic : std::uint32_t { kUpdate, kExchange, kCompareAndSwap };
 
 enum class Terminator : std::uint8_t {
   kFallThrough,
@@ -116,18 +102,18 @@ enum class Terminator : std::uint8_t {
 inline constexpr std::int32_t kReconvergeAtReturn = INT32_MAX;
 inline constexpr std::uint32_t kNone = UINT32_MAX;
 
-// Instructions that run from first to last with the same lanes. Only the last can make lanes wait
-// or part. Other runs are named by their distance from this one.
+// Instructions that run from first to last with the same lanes. Only the terminator can make lanes
+// wait or diverge. `target` and `reconvergence` count basic blocks from this one.
 struct BasicBlock {
   std::uint32_t first_op = 0;
-  std::uint32_t op_count = 0;  // The Op of the ending, if there is one, comes after these.
+  std::uint32_t op_count = 0;  // The terminator's Op, if there is one, comes after these.
   std::uint32_t first_pc = 0;
   std::uint32_t length = 0;  // In PTX instructions, some of which need no Op.
   Terminator terminator = Terminator::kFallThrough;
-  bool starts_basic_block = false;
-  bool only_exits = false;
+
+  bool only_exits = false;  // It is a single unguarded exit.
   std::int32_t target = 0;
-  std::int32_t reconvergence = kReconvergeAtReturn;  // Where lanes that part here meet again.
+  std::int32_t reconvergence = kReconvergeAtReturn;  // Of lanes that diverge here.
   std::uint32_t function = 0;
   std::uint32_t detail = 0;    // Index into the function's `tables` or `calls`.
   std::uint32_t loop = kNone;  // At the head of a loop, an index into the function's `loop_state`.
@@ -154,16 +140,17 @@ struct DecodedFunction {
   std::vector<Slice> parameters;
   std::vector<Slice> results;
   std::vector<CallSite> calls;
-  std::vector<std::vector<std::int32_t>> tables;
+  std::vector<std::vector<std::int32_t>> tables;  // The targets of each switch.
   std::vector<std::vector<Register>> loop_state;  // What one iteration hands to the next.
-  std::vector<Register> lasting;                  // Those that outlive a run.
+  std::vector<Register> lasting;                  // Registers that outlive a basic block.
   std::vector<Register> maybe_unset;              // Some path reads these before writing them.
-  bool reentrant = false;
+  bool reentrant = false;                         // It may call itself, directly or not.
 
   std::uint32_t parameters_at() const { return (local_bytes + 15) / 16 * 16; }
   std::uint32_t frame_bytes() const { return parameters_at() + (parameter_bytes + 15) / 16 * 16; }
 };
 
+// PTX's special registers. The workspace is that of a cooperative launch.
 enum class Special : std::uint8_t {
   kThread,
   kBlockSize,
@@ -172,6 +159,8 @@ enum class Special : std::uint8_t {
   kLane,
   kWarp,
   kSm,
+  kSmCount,
+  kWarpsPerSm,
   kLanesBelow,
   kLanesUpTo,
   kLanesAbove,
@@ -197,6 +186,7 @@ struct Invariant {
   }
 };
 
+// A __shared__ variable. address.h says what a cell is.
 struct SharedCell {
   std::string name;
   std::uint32_t address = 0;  // As the program sees it.
@@ -209,14 +199,16 @@ struct Program {
   KernelInfo info;
   std::uint32_t parameter_bytes = 0;
   std::vector<Op> ops;
-  std::vector<BasicBlock> basic_blocks;  // The kernel starts at the first.
+  std::vector<std::vector<Register>> register_lists;  // What Op::registers points to.
+  std::vector<BasicBlock> basic_blocks;               // The kernel starts at the first.
   std::vector<DecodedFunction> functions;
-  std::vector<InstructionInfo> instructions;
+  std::vector<InstructionInfo> instructions;  // By pc.
+  std::vector<Variation> values;              // By ValueId; see LaunchInfo.
   std::deque<DeviceSite> inlined_sites;
-  // Runs where functions start whose lines do not say who called them.
+  // The first basic block of each function whose callers all share one copy of it.
   std::map<const ptx::Function*, std::uint32_t> shared_entries;
-  std::map<Invariant, std::uint32_t> invariants;
-  // Those among them that differ from block to block.
+  std::map<Invariant, std::uint32_t> invariants;  // With their Register::at.
+  // Those among them that differ from one thread block to the next.
   std::vector<std::pair<Invariant, std::uint32_t>> block_invariants;
   std::vector<SharedCell> shared;
   std::uint32_t register_bytes = kFirstFreeRegister;

@@ -1,4 +1,4 @@
-// Where the lanes that a branch parts meet again: at its immediate post-dominator.
+// The lanes that diverge at a branch reconverge at its immediate post-dominator.
 #include <algorithm>
 
 #include "sim/decode/decode.h"
@@ -6,7 +6,7 @@
 namespace warpbook::sim::engine {
 namespace {
 
-// Node `runs.size()` stands for the end of the function.
+// Node `basic_blocks.size()` stands for the end of the function.
 using Graph = std::vector<std::vector<std::size_t>>;
 constexpr std::size_t kUnknown = SIZE_MAX;
 
@@ -103,8 +103,8 @@ std::vector<std::size_t> successors(const FunctionCode& code, std::size_t index)
 
 void find_reconvergence_points(FunctionCode& code) {
   const std::size_t end = code.basic_blocks.size();
-  // Nobody waits for a thread that exits, so an early return must not put off the others' meeting
-  // to the end of the kernel. Such edges count only where there is no other way out.
+  // Nobody waits for a thread that exits, so an early return must not put off the others'
+  // reconvergence to the end of the kernel. Such edges count only where there is no other way out.
   Graph graph(end);
   for (std::size_t index = 0; index < end; ++index) {
     graph[index] = successors(code, index);

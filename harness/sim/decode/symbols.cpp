@@ -6,7 +6,6 @@
 #include <cstring>
 #include <set>
 
-#include "sim/core/finding.h"
 #include "sim/decode/address.h"
 
 namespace warpbook::sim::engine {

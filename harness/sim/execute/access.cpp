@@ -49,7 +49,7 @@ template <int kSize, typename Address>
 template <int kSize>
 [[gnu::always_inline]] inline bool locate_all(Warp& warp, const Op& op, AccessKind kind,
                                               LaneMask active, Part& part) {
-  if (op.memory.addressing == Addressing::kShared) {
+  if (op.memory.space == StateSpace::kShared) {
     const auto* address = warp.lanes<std::uint32_t>(op.source(0));
     const auto displacement = static_cast<std::uint32_t>(op.displacement);
     const SharedCell* cell = shared_cell(*warp.context, address[first_lane(active)] + displacement);
@@ -107,7 +107,7 @@ template <int kSize, typename Act>
                                                     bool continuation,
                                                     const std::byte* stored = nullptr,
                                                     LaneMask wrote = 0) {
-  const bool is_parameter = op.memory.is_parameter ||
+  const bool is_parameter = op.memory.space == StateSpace::kParameter ||
                             (part.space == MemorySpace::kConstant && part.allocation == nullptr);
   if (is_parameter) return;
   const WarpStep step = warp.step(op.pc, part.lanes);
@@ -199,7 +199,7 @@ void load(std::byte* registers, const alu::Operands& operands, LaneMask active) 
     }
     const std::byte* from = part.bytes;
     alignas(64) std::array<std::byte, kSize * kWarpSize> packed;
-    std::byte* to = op.memory.fills_register ? registers + op.registers[0].at : packed.data();
+    std::byte* to = op.fills_register ? registers + op.registers[0].at : packed.data();
     if (part.contiguous) {
       prefetch_ahead<kSize>(part);
       std::memcpy(to, from + part.offset[0], kSize * kWarpSize);
@@ -208,7 +208,7 @@ void load(std::byte* registers, const alu::Operands& operands, LaneMask active) 
         std::memcpy(to + lane * kSize, from + index, kSize);
       });
     }
-    if (!op.memory.fills_register) unpack(warp, op, part.lanes, packed.data());
+    if (!op.fills_register) unpack(warp, op, part.lanes, packed.data());
     if (warp.shadow.any()) [[unlikely]] {
       for (const Register& reg : op.results()) warp.shadow.clear(reg, part.lanes);
     }
@@ -226,8 +226,8 @@ void store(std::byte* registers, const alu::Operands& operands, LaneMask active)
   const Op& op = op_of(operands);
   Warp& warp = warp_of(registers);
   alignas(64) std::array<std::byte, kSize * kWarpSize> packed;
-  const std::byte* from = op.memory.fills_register ? registers + op.source(1).at : packed.data();
-  if (!op.memory.fills_register) pack(warp, op, active, packed.data());
+  const std::byte* from = op.fills_register ? registers + op.source(1).at : packed.data();
+  if (!op.fills_register) pack(warp, op, active, packed.data());
   each_part<kSize>(warp, op, AccessKind::kStore, active, [&](const Part& part, bool continuation) {
     notify_observers(warp, op, part, AccessKind::kStore, kSize, continuation, from);
     if (warp.watch.active()) [[unlikely]] {
@@ -253,16 +253,17 @@ void store(std::byte* registers, const alu::Operands& operands, LaneMask active)
 
 // Reports atomics that build on memory which nobody has set.
 void require_defined_target(Warp& warp, const Op& op, const Part& part) {
-  const auto kind = static_cast<Atomic>(op.operands.mode);
+  const auto kind = op.memory.atomic;
   const int size = op.memory.element_bytes;
   each_lane(part.lanes, [&](int lane) {
     std::uint8_t* defined = part.defined + part.offset[lane];
     const std::uint64_t bits = undefined_bits(defined, size);
     // A swap on a whole word is also how a part of it is updated, beside bytes that may be unset.
-    if (bits == 0 || (kind == Atomic::kCompareAndSwap && std::popcount(bits) < 8 * size)) return;
+    if (bits == 0 || (kind == AtomicOperation::kCompareAndSwap && std::popcount(bits) < 8 * size))
+      return;
     const Taint taint =
         taint_in_memory(warp, lane, op.pc, part.space, part.allocation, part.offset[lane], bits);
-    if (kind == Atomic::kExchange) {
+    if (kind == AtomicOperation::kExchange) {
       warp.shadow.set(op.registers[0], lane, bits, taint);
     } else {
       report_use(warp, lane, op.pc, taint, "atomic");
@@ -274,9 +275,9 @@ void require_defined_target(Warp& warp, const Op& op, const Part& part) {
 template <typename Word>
 void update(Warp& warp, const Op& op, const Part& part, bool continuation) {
   using Lane = std::conditional_t<sizeof(Word) == 8, std::uint64_t, std::uint32_t>;
-  const bool is_swap = static_cast<Atomic>(op.operands.mode) == Atomic::kCompareAndSwap;
+  const bool is_swap = op.memory.atomic == AtomicOperation::kCompareAndSwap;
   const alu::AtomicFunction function =
-      part.space == MemorySpace::kShared ? op.memory.shared_atomic : op.memory.global_atomic;
+      part.space == MemorySpace::kShared ? op.shared_atomic : op.global_atomic;
   const Lane* first = warp.lanes<Lane>(op.source(1));
   const Lane* second = warp.lanes<Lane>(op.source(is_swap ? 2 : 1));
   Lanes<Word> before;
@@ -337,7 +338,7 @@ void atomic(std::byte* registers, const alu::Operands& operands, LaneMask active
   const Op& op = op_of(operands);
   Warp& warp = warp_of(registers);
   if (warp.shadow.any()) {
-    const bool is_swap = static_cast<Atomic>(operands.mode) == Atomic::kCompareAndSwap;
+    const bool is_swap = op.memory.atomic == AtomicOperation::kCompareAndSwap;
     for (const Register& reg : op.sources().subspan(1)) {
       // What is swapped may carry unset bytes along, if it is only a copy.
       LaneMask checked = active;

@@ -34,22 +34,22 @@ void report_divergence(LaunchState& state, const Block& block, Barrier::Arrival 
                        Barrier::Arrival other) {
   if (other.pc < one.pc) std::swap(one, other);
   Finding* finding =
-      state.reporter.add("barrier-divergence", "different-barriers", one.pc, other.pc);
+      state.reporter.add(FindingType::kBarrierDivergenceDifferentBarriers, one.pc, other.pc);
   if (finding == nullptr) return;
   finding->sites = {
       state.reporter.site("barrier", block.warps[one.warp], one.lane, one.pc),
       state.reporter.site("other-barrier", block.warps[other.warp], other.lane, other.pc)};
-  finding->facts["threads_here"] = threads_at(state.context, block, one.pc);
-  finding->facts["threads_there"] = threads_at(state.context, block, other.pc);
+  finding->facts.set(fact::kThreadsHere, threads_at(state.context, block, one.pc));
+  finding->facts.set(fact::kThreadsThere, threads_at(state.context, block, other.pc));
 }
 
 void deliver_votes(Warp& warp, const Op& op, const Barrier& barrier, LaneMask lanes) {
-  const auto form = static_cast<BarrierForm>(op.operands.mode);
+  const auto form = static_cast<BarrierForm::Action>(op.operands.mode);
   std::uint32_t threads = 0;
   for (const LaneMask arrived : barrier.lanes) threads += std::popcount(arrived);
   std::uint32_t result = barrier.votes;
-  if (form == BarrierForm::kAnd) result = barrier.votes == threads ? 1 : 0;
-  if (form == BarrierForm::kOr) result = barrier.votes != 0 ? 1 : 0;
+  if (form == BarrierForm::Action::kAnd) result = barrier.votes == threads ? 1 : 0;
+  if (form == BarrierForm::Action::kOr) result = barrier.votes != 0 ? 1 : 0;
   each_lane(lanes, [&](int lane) { warp.set(op.registers[0], lane, result); });
   warp.shadow.clear(op.registers[0], lanes);
 }
@@ -69,7 +69,7 @@ void open(LaunchState& state, Block& block, std::uint32_t number) {
     for (Path& path : warp.paths) {
       if (path.state != Path::State::kAtBarrier || path.barrier != number) continue;
       const Op& op = state.context.terminator_of(path.basic_block);
-      if (static_cast<BarrierForm>(op.operands.mode) != BarrierForm::kSync) {
+      if (static_cast<BarrierForm::Action>(op.operands.mode) != BarrierForm::Action::kSync) {
         deliver_votes(warp, op, barrier, path.lanes);
       }
       path.state = Path::State::kReady;
@@ -105,7 +105,7 @@ void arrive_at_barrier(Warp& warp, const Op& op) {
   }
   const std::uint32_t number = warp.lanes<std::uint32_t>(op.source(0))[leader];
   if (number >= kBarriersPerBlock) {
-    state.reporter.add("trap", "barrier-number", op.pc)
+    state.reporter.add(FindingType::kTrapBarrierNumber, op.pc)
         ->sites.push_back(state.reporter.site("trap", warp, leader, op.pc));
     state.halt(kIllegalInstruction);
   }
@@ -122,7 +122,7 @@ void arrive_at_barrier(Warp& warp, const Op& op) {
   }
   barrier.lanes[warp.index] |= path.lanes;
   barrier.votes += std::popcount(warp.predicate(op.source(2)) & path.lanes);
-  if (static_cast<BarrierForm>(op.operands.mode) == BarrierForm::kArrive) {
+  if (static_cast<BarrierForm::Action>(op.operands.mode) == BarrierForm::Action::kArrive) {
     ++path.basic_block;
   } else {
     path.state = Path::State::kAtBarrier;
@@ -148,10 +148,10 @@ bool report_barrier_deadlock(LaunchState& state, Block& block) {
   }
   if (places.size() > 1) {
     report_divergence(state, block, places[0], places[1]);
-  } else if (Finding* finding = state.reporter.add("hang", "barrier", places[0].pc)) {
+  } else if (Finding* finding = state.reporter.add(FindingType::kHangBarrier, places[0].pc)) {
     finding->sites.push_back(
         state.reporter.site("barrier", block.warps[places[0].warp], places[0].lane, places[0].pc));
-    finding->facts["threads_here"] = threads_at(state.context, block, places[0].pc);
+    finding->facts.set(fact::kThreadsHere, threads_at(state.context, block, places[0].pc));
   }
   return true;
 }

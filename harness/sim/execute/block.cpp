@@ -32,6 +32,10 @@ std::uint64_t special_value(const Warp& warp, int lane, const Invariant& invaria
       return warp.index;
     case Special::kSm:
       return warp.block->index % context.gpu.sms;
+    case Special::kSmCount:
+      return context.gpu.sms;
+    case Special::kWarpsPerSm:
+      return context.gpu.max_warps_per_sm;
     case Special::kLanesBelow:
       return below;
     case Special::kLanesUpTo:

@@ -7,14 +7,14 @@
 
 namespace warpbook::sim::engine {
 
-// A bijection that looks random.
+// A hash that gives no two values the same result.
 constexpr std::uint64_t scramble(std::uint64_t value) {
   value = (value ^ value >> 32) * 0x9e3779b97f4a7c15U;
   value = (value ^ value >> 29) * 0xd6e8feb86659fd93U;
   return value ^ value >> 32;
 }
 
-// A card starts blocks in roughly ascending order, and scans across blocks depend on that. So the
+// A GPU starts blocks in roughly ascending order, and scans across blocks depend on that. So the
 // seed shuffles them only among neighbours, fewer than can be resident together.
 class BlockOrder {
  public:

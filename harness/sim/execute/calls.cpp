@@ -106,9 +106,9 @@ void unset_registers(Warp& warp, const DecodedFunction& function, LaneMask lanes
 
 [[noreturn]] void overflow(Warp& warp, int lane, std::uint32_t pc) {
   Reporter& reporter = warp.state->reporter;
-  Finding* finding = reporter.add("stack-overflow", "call-depth", pc);
+  Finding* finding = reporter.add(FindingType::kStackOverflowCallDepth, pc);
   finding->sites.push_back(reporter.site("call", warp, lane, pc));
-  finding->facts["depth"] = static_cast<std::int64_t>(warp.stacks[lane].frames.size());
+  finding->facts.set(fact::kDepth, warp.stacks[lane].frames.size());
   warp.state->halt(kIllegalAddress);
 }
 
@@ -142,9 +142,9 @@ std::uint32_t entry_at(Warp& warp, int lane, const Op& op, const CallSite& call)
       found->first->parameters.size() == call.arguments.size()) {
     return found->second;
   }
-  Finding* finding = state.reporter.add("invalid-pointer", "function", op.pc);
+  Finding* finding = state.reporter.add(FindingType::kInvalidPointerFunction, op.pc);
   finding->sites.push_back(state.reporter.site("call", warp, lane, op.pc));
-  finding->facts["address"] = hexadecimal(address);
+  finding->facts.set(fact::kAddress, hexadecimal(address));
   state.halt(kInvalidPc);
 }
 

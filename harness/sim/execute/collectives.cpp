@@ -51,7 +51,7 @@ std::uint32_t combine(Collective kind, std::uint32_t a, std::uint32_t b) {
   }
 }
 
-// The lanes that have met, and the instruction that each came by.
+// The lanes that execute a collective together, and the instruction that each is at.
 class CollectiveGroup {
  public:
   CollectiveGroup(Warp& warp, const Lanes<const Op*>& ops, LaneMask lanes)
@@ -134,13 +134,13 @@ class CollectiveGroup {
   void vote() {
     if (warp_.shadow.any()) shadow_vote();
     const LaneMask agreeing = lanes_holding(inputs_[first_lane(lanes_)]);
-    const LaneMask ayes = lanes_ & ~lanes_holding(0);
+    const LaneMask true_lanes = lanes_ & ~lanes_holding(0);
     bool truth = agreeing == lanes_;
-    if (kind_ == Collective::kAll) truth = ayes == lanes_;
-    if (kind_ == Collective::kAny) truth = ayes != 0;
+    if (kind_ == Collective::kAll) truth = true_lanes == lanes_;
+    if (kind_ == Collective::kAny) truth = true_lanes != 0;
     truths_ = truth ? kAllLanes : 0;
 
-    std::uint32_t value = ayes;
+    std::uint32_t value = true_lanes;
     if (kind_ == Collective::kMatchAll) value = truth ? lanes_ : 0;
     if (kind_ >= Collective::kAdd) {
       value = inputs_[first_lane(lanes_)];
@@ -187,8 +187,7 @@ void notify_observers(Warp& warp, const Op& op, LaneMask lanes) {
   }
 }
 
-// The common case, without a CollectiveGroup's bookkeeping: a whole warp, with all its values
-// defined.
+// The common case needs no CollectiveGroup: a whole warp, with all its values defined.
 template <Collective kKind>
 void shuffle_whole_warp(Warp& warp, const Op& op) {
   static constexpr Lanes<LaneMask> kBits = [] {
@@ -242,16 +241,16 @@ LaneMask missing_from(const Warp& warp, const Lanes<const Op*>& ops, LaneMask gr
   return mask_given(warp, *ops[lane], lane) & warp.live & ~group;
 }
 
-void meet(Warp& warp, const Lanes<const Op*>& ops, LaneMask group) {
+void execute_group(Warp& warp, const Lanes<const Op*>& ops, LaneMask group) {
   const Op& op = *ops[first_lane(group)];
   const LaneMask mask = mask_given(warp, op, first_lane(group));
-  if (const LaneMask strangers = group & ~mask) {
-    const int lane = first_lane(strangers);
+  if (const LaneMask outside_mask = group & ~mask) {
+    const int lane = first_lane(outside_mask);
     Reporter& reporter = warp.state->reporter;
-    if (Finding* finding = reporter.add("warp-mask", "caller-not-in-mask", ops[lane]->pc, kNone,
-                                        std::popcount(strangers))) {
+    if (Finding* finding = reporter.add(FindingType::kWarpMaskCallerNotInMask, ops[lane]->pc, kNone,
+                                        std::popcount(outside_mask))) {
       finding->sites.push_back(reporter.site("call", warp, lane, ops[lane]->pc));
-      finding->facts["mask"] = hexadecimal(mask);
+      finding->facts.set(fact::kMask, hexadecimal(mask));
     }
   }
   notify_observers(warp, op, group);
@@ -270,7 +269,7 @@ LaneMask waiting_lanes(const Warp& warp, Lanes<const Op*>& ops) {
 }
 
 void release(Warp& warp, LaneMask group) {
-  warp.watch.stop();  // These lanes have heard from others, which no watch would see.
+  warp.watch.stop();  // These lanes got values from others, so their loop may yet end.
   for (std::size_t i = warp.paths.size(); i-- > 0;) {
     const LaneMask staying = warp.paths[i].lanes & ~group;
     if (staying == warp.paths[i].lanes) continue;
@@ -306,7 +305,7 @@ bool try_collective(Warp& warp, const Op& op, LaneMask lanes) {
     groups[group_count] = group_of(warp, ops, left, first_lane(left));
     if (missing_from(warp, ops, groups[group_count]) != 0) return false;
   }
-  for (int i = 0; i < group_count; ++i) meet(warp, ops, groups[i]);
+  for (int i = 0; i < group_count; ++i) execute_group(warp, ops, groups[i]);
   return true;
 }
 
@@ -317,7 +316,7 @@ bool complete_collectives(Warp& warp) {
     const LaneMask group = group_of(warp, ops, left, first_lane(left));
     left &= ~group;
     if (missing_from(warp, ops, group) != 0) continue;
-    meet(warp, ops, group);
+    execute_group(warp, ops, group);
     release(warp, group);
     any = true;
   }
@@ -331,7 +330,7 @@ void force_collective(Warp& warp) {
   const LaneMask group = group_of(warp, ops, waiting, lane);
   const LaneMask missing = missing_from(warp, ops, group);
   LaunchState& state = *warp.state;
-  if (Finding* finding = state.reporter.add("warp-mask", "lanes-never-come", ops[lane]->pc)) {
+  if (Finding* finding = state.reporter.add(FindingType::kWarpMaskLanesNeverCome, ops[lane]->pc)) {
     finding->sites.push_back(state.reporter.site("call", warp, lane, ops[lane]->pc));
     for (const Path& path : warp.paths) {
       if ((path.lanes & lane_bit(first_lane(missing))) == 0) continue;
@@ -339,8 +338,8 @@ void force_collective(Warp& warp) {
           state.reporter.site("elsewhere", warp, first_lane(missing),
                               state.context.terminator_of(path.basic_block).pc));
     }
-    finding->facts["mask"] = hexadecimal(mask_given(warp, *ops[lane], lane));
-    finding->facts["missing"] = hexadecimal(missing);
+    finding->facts.set(fact::kMask, hexadecimal(mask_given(warp, *ops[lane], lane)));
+    finding->facts.set(fact::kMissing, hexadecimal(missing));
   }
   // One finding is enough: what these lanes go on to read from the absent ones is not another.
   notify_observers(warp, *ops[lane], group);

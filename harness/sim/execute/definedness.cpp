@@ -12,15 +12,18 @@ constexpr std::uint64_t low_bits(int count) {
 using Spread = std::array<Lanes<std::uint64_t>, alu::kMaxOperands>;
 
 // Finds the result bits that depend on undefined ones by trying it out: the operation runs on a
-// copy of its operands, with each spoiled source's undefined bits all clear and all set. So a mask
+// copy of its operands, with each tainted source's undefined bits all clear and all set. So a mask
 // or a select that drops them gives a defined result, with no rule written for any opcode.
 void probe(const Warp& warp, const Op& op, LaneMask lanes, Spread& spread) {
+  if (op.registers.size() > alu::kMaxOperands) {
+    throw InternalError("an Op of over six operands needs TaintFlow::kOpaque or kByBody");
+  }
   std::array<Warp::Slot, 1 + 2 * alu::kMaxOperands> slots{};
   std::byte* scratch = slots.data()->bytes.data();
   alu::Operands operands = op.operands;
   std::array<int, alu::kMaxOperands> tainted{};
   int tainted_count = 0;
-  for (int i = 0; i < op.count; ++i) {
+  for (int i = 0; i < std::ssize(op.registers); ++i) {
     operands.at[i] = (1 + 2 * i) * kSlotBytes;
     if (i < op.destinations) continue;
     const Register& reg = op.registers[i];
@@ -54,6 +57,7 @@ void probe(const Warp& warp, const Op& op, LaneMask lanes, Spread& spread) {
   }
 }
 
+// The taint that the result takes on. One that was computed with wins over a mere copy.
 Taint blame(const Warp& warp, const Op& op, int lane) {
   Taint taint;
   bool found = false;
@@ -89,15 +93,15 @@ void propagate(Warp& warp, const Op& op, LaneMask active, LaneMask tainted) {
 
 void describe_memory(const LaunchContext& context, const Taint& taint, Finding& finding) {
   auto offset = static_cast<std::int64_t>(taint.detail);
-  finding.facts["space"] = name_of(taint.space);
+  finding.facts.set(fact::kSpace, name_of(taint.space));
   if (taint.allocation != nullptr) describe(*taint.allocation, finding);
   for (const SharedCell& cell : context.shared) {
     if (taint.space != MemorySpace::kShared || taint.detail - cell.offset >= cell.size) continue;
-    finding.facts["buffer"] = declared_name(cell.name);
-    finding.facts["buffer_bytes"] = std::int64_t{cell.size};
+    finding.facts.set(fact::kBuffer, declared_name(cell.name));
+    finding.facts.set(fact::kBufferBytes, cell.size);
     offset -= cell.offset;
   }
-  if (taint.space != MemorySpace::kLocal) finding.facts["offset"] = offset;
+  if (taint.space != MemorySpace::kLocal) finding.facts.set(fact::kOffset, offset);
 }
 
 }  // namespace
@@ -162,13 +166,14 @@ void run_with_shadow(Warp& warp, const Op& op, LaneMask lanes) {
 void report_use(Warp& warp, int lane, std::uint32_t pc, const Taint& taint, const char* use) {
   using Cause = Taint::Cause;
   LaunchState& state = *warp.state;
-  constexpr std::array kProblems = {"read-before-write", "unset-variable", "source-outside-mask",
-                                    "source-exited"};
+  // In the order of Cause.
+  constexpr std::array kTypes = {
+      FindingType::kUninitializedReadBeforeWrite, FindingType::kUninitializedUnsetVariable,
+      FindingType::kWarpMaskSourceOutsideMask, FindingType::kWarpMaskSourceExited};
   const bool from_shuffle =
       taint.cause == Cause::kLaneOutsideMask || taint.cause == Cause::kLaneGone;
   Finding* finding =
-      state.reporter.add(from_shuffle ? "warp-mask" : "uninitialized",
-                         kProblems.at(static_cast<std::size_t>(taint.cause)), pc, taint.pc);
+      state.reporter.add(kTypes.at(static_cast<std::size_t>(taint.cause)), pc, taint.pc);
   if (finding == nullptr) return;
   if (taint.pc != kNone) {
     finding->sites.push_back(state.reporter.site(from_shuffle ? "shuffle" : "read",
@@ -176,11 +181,11 @@ void report_use(Warp& warp, int lane, std::uint32_t pc, const Taint& taint, cons
                                                  taint.thread % kWarpSize, taint.pc));
   }
   if (taint.pc != pc) finding->sites.push_back(state.reporter.site("use", warp, lane, pc));
-  finding->facts["use"] = use;
+  finding->facts.set(fact::kUse, use);
   if (taint.cause == Cause::kMemory) describe_memory(state.context, taint, *finding);
   if (from_shuffle) {
-    finding->facts["mask"] = hexadecimal(taint.detail >> 32);
-    finding->facts["source_lane"] = static_cast<std::int64_t>(taint.detail % kWarpSize);
+    finding->facts.set(fact::kMask, hexadecimal(taint.detail >> 32));
+    finding->facts.set(fact::kSourceLane, taint.detail % kWarpSize);
   }
 }
 

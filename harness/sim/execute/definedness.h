@@ -1,18 +1,22 @@
-// Which bits of which registers are undefined, and where each came from.
+// Which bits of which registers are undefined, and where each came from. A register that holds such
+// bits is tainted.
 //
 // Undefined values may be copied, masked and even computed with, as long as nothing comes of it.
 // They are reported where they take effect: in a branch, an address, an atomic or a printf, or
 // when something computed from them is stored to global memory.
 #pragma once
 
+#include <memory>
 #include <unordered_map>
 
+#include "sim/core/observer.h"
 #include "sim/decode/program.h"
 
 namespace warpbook::sim::engine {
 
 struct Warp;
 
+// Where an undefined value came from.
 struct Taint {
   enum class Cause : std::uint8_t { kMemory, kVariable, kLaneOutsideMask, kLaneGone };
   Cause cause = Cause::kVariable;
@@ -20,11 +24,11 @@ struct Taint {
   MemorySpace space = MemorySpace::kGlobal;
   std::uint16_t thread = 0;
   std::uint32_t pc = kNone;
-  std::uint64_t detail = 0;  // The offset in memory; or a shuffle's mask, above its source lane.
+  std::uint64_t detail = 0;  // The offset in memory; or a shuffle's mask << 32 | its source lane.
   const Allocation* allocation = nullptr;
 };
 
-// Of the undefined bytes that were stored to shared and local memory.
+// Of the undefined bytes that were stored to shared and local memory, by taint_key().
 using MemoryTaints = std::unordered_map<std::uint64_t, Taint>;
 
 constexpr std::uint64_t taint_key(MemorySpace space, std::uint64_t thread, std::uint64_t offset) {
@@ -40,7 +44,7 @@ class RegisterShadow {
     const std::size_t slot = reg.at / kSlotBytes;
     return slot < lanes_.size() ? lanes_[slot] : 0;
   }
-  // Among those that the instruction looks at.
+  // The undefined ones, among the `reg.bits` that the instruction looks at.
   std::uint64_t bits(const Register& reg, int lane) const;
   const Taint& taint(const Register& reg, int lane) const;
 
@@ -59,7 +63,7 @@ class RegisterShadow {
   std::vector<std::unique_ptr<Detail>> details_;
 };
 
-// Runs an Op while some register is undefined, and carries that to its results.
+// Runs an Op while some register is tainted, and passes its sources' taint on to its results.
 void run_with_shadow(Warp& warp, const Op& op, LaneMask lanes);
 
 // `use` is "branch", "address", "store", "atomic", "argument" or "synchronisation".

@@ -65,7 +65,7 @@ class Formatter {
     const std::string size(take("hlzjtL", 2));
     const std::string type(take("diuoxXcfFeEgGaAsp%", 1));
     if (type.empty()) {
-      text_ += whole.substr(0, whole.size() - rest_.size());  // A card prints these as they are.
+      text_ += whole.substr(0, whole.size() - rest_.size());  // A GPU prints these as they are.
     } else if (type == "%") {
       text_ += '%';
     } else if (type == "s") {

@@ -74,7 +74,7 @@ class Grid {
   }
 
   void take_turns() {
-    bool advanced = false;  // Some block did what no other is needed for.
+    bool advanced = false;  // Some block got on without waiting for another.
     bool ran = false;
     for (std::size_t position = 0; position < resident_.size();) {
       Block& block = *resident_[position];
@@ -134,15 +134,15 @@ class Grid {
     has_sampled_ = true;
   }
 
-  Finding* report_limit(std::string_view problem, std::uint32_t pc) {
-    Finding* finding = state_.reporter.add("hang", problem, pc);
-    finding->facts["budget"] = static_cast<std::int64_t>(launch_.instruction_budget);
-    finding->facts["blocks"] = static_cast<std::int64_t>(blocks_);
-    finding->facts["blocks_finished"] = static_cast<std::int64_t>(finished_);
+  Finding* report_limit(FindingType type, std::uint32_t pc) {
+    Finding* finding = state_.reporter.add(type, pc);
+    finding->facts.set(fact::kBudget, launch_.instruction_budget);
+    finding->facts.set(fact::kBlocks, blocks_);
+    finding->facts.set(fact::kBlocksFinished, finished_);
     return finding;
   }
 
-  // Every warp executes at least the kernel's first run.
+  // Every warp executes at least the kernel's first basic block.
   void refuse_hopeless_grid() {
     const std::uint64_t warps = (launch_.block.count() + kWarpSize - 1) / kWarpSize;
     const std::uint64_t least =
@@ -169,7 +169,7 @@ class Grid {
   }
 
   [[noreturn]] void refuse_grid() {
-    report_limit("too-much-work", 0);
+    report_limit(FindingType::kHangTooMuchWork, 0);
     state_.halt(kLaunchTimeout);
   }
 
@@ -186,9 +186,9 @@ class Grid {
     const Path& path = *std::ranges::max_element(
         warp.paths, {}, [](const Path& each) { return each.state == Path::State::kReady; });
     const std::uint32_t pc = loop_pc(path);
-    Finding* finding = report_limit("budget", pc);
-    finding->facts["budget"] = static_cast<std::int64_t>(
-        is_over_budget() ? launch_.instruction_budget : state_.result.instructions);
+    Finding* finding = report_limit(FindingType::kHangBudget, pc);
+    finding->facts.set(fact::kBudget,
+                       is_over_budget() ? launch_.instruction_budget : state_.result.instructions);
     finding->sites.push_back(state_.reporter.site("loop", warp, first_lane(path.lanes), pc));
   }
 
@@ -219,11 +219,12 @@ class Grid {
   void report_parked(const Warp& warp, const Path& path) {
     const bool waits = !path.awaited->empty();
     const std::uint32_t pc = waits ? path.awaited->back().pc : loop_pc(path);
-    Finding* finding = state_.reporter.add("hang", waits ? "spin-wait" : "endless-loop", pc, kNone,
-                                           std::popcount(path.lanes));
+    Finding* finding =
+        state_.reporter.add(waits ? FindingType::kHangSpinWait : FindingType::kHangEndlessLoop, pc,
+                            kNone, std::popcount(path.lanes));
     if (finding == nullptr) return;
     finding->sites.push_back(state_.reporter.site("loop", warp, first_lane(path.lanes), pc));
-    finding->facts["blocks_not_started"] = static_cast<std::int64_t>(blocks_ - order_.started());
+    finding->facts.set(fact::kBlocksNotStarted, blocks_ - order_.started());
   }
 
   LaunchState& state_;

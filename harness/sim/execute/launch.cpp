@@ -31,7 +31,6 @@ LaunchContext::LaunchContext(const Program& program, const Symbols& symbols, Dev
     shared_bytes = cell.offset + cell.size;
   }
   parameters.resize(program.parameter_bytes);
-
   std::ranges::copy_if(launch.observers, std::back_inserter(step_observers),
                        &Observer::wants_steps);
 }
@@ -56,7 +55,8 @@ LaunchInfo describe_launch(const LaunchContext& context) {
                   launch.registers_per_thread,
                   context.shared_bytes,
                   {},
-                  context.program.instructions};
+                  context.program.instructions,
+                  context.program.values};
   for (const SharedCell& cell : context.shared) {
     info.shared_variables.push_back({cell.name, cell.offset, cell.size});
   }
@@ -80,11 +80,12 @@ void spread_counts(LaunchState& state) {
 
 struct LoadedModule::Contents {
   Contents(std::shared_ptr<const ptx::Module> module, DeviceMemory& memory, int device,
-           const GpuSpec& gpu)
+           const GpuSpec& gpu, const engine::InstructionTable& table)
       : module(std::move(module)),
         memory(memory),
         device(device),
         gpu(gpu),
+        table(table),
         symbols(*this->module, memory, device) {}
 
   const engine::Program& program(const std::string& name) {
@@ -93,7 +94,7 @@ struct LoadedModule::Contents {
     if (kernel == nullptr || !kernel->is_kernel || !kernel->has_body) {
       throw Unsupported("the kernel " + engine::demangled(name) + ", which is not in the PTX");
     }
-    return programs.emplace(name, engine::decode(symbols, gpu, *kernel)).first->second;
+    return programs.emplace(name, engine::decode(table, symbols, *kernel)).first->second;
   }
 
   std::uint64_t fresh_workspace() {
@@ -109,14 +110,15 @@ struct LoadedModule::Contents {
   DeviceMemory& memory;
   int device;
   const GpuSpec& gpu;
+  const engine::InstructionTable& table;
   engine::Symbols symbols;
   std::map<std::string, engine::Program> programs;
   Allocation* workspace = nullptr;
 };
 
 LoadedModule::LoadedModule(std::shared_ptr<const ptx::Module> module, DeviceMemory& memory,
-                           int device, const GpuSpec& gpu)
-    : contents_(std::make_unique<Contents>(std::move(module), memory, device, gpu)) {}
+                           int device, const GpuSpec& gpu, const engine::InstructionTable& table)
+    : contents_(std::make_unique<Contents>(std::move(module), memory, device, gpu, table)) {}
 
 LoadedModule::~LoadedModule() = default;
 
@@ -132,7 +134,7 @@ LaunchResult LoadedModule::run(const Launch& launch, FindingLog& findings) {
   const engine::Program& program = contents_->program(launch.kernel);
   if (launch.block.count() == 0 || launch.block.count() > kMaxThreadsPerBlock ||
       launch.dynamic_shared_bytes > engine::kMaxSharedBytes) {
-    throw Unsupported("a block that no card could run");
+    throw InternalError("the runtime let through a block that no GPU could run");
   }
   const engine::LaunchContext context(program, contents_->symbols, contents_->memory,
                                       contents_->device, contents_->gpu, launch,

@@ -1,4 +1,4 @@
-// The engine's front door: load a module onto a device, and run its kernels.
+// The engine's interface: load a module onto a device, and run its kernels.
 #pragma once
 
 #include <functional>
@@ -7,19 +7,10 @@
 #include "sim/alu/texture.h"
 #include "sim/core/finding.h"
 #include "sim/core/observer.h"
+#include "sim/decode/kernel_info.h"
+#include "sim/decode/table.h"
 
 namespace warpbook::sim {
-
-struct KernelInfo {
-  struct Parameter {
-    std::uint32_t offset = 0;
-    std::uint32_t size = 0;
-  };
-  std::vector<Parameter> parameters;
-  std::uint32_t static_shared_bytes = 0;
-  std::uint32_t local_bytes = 0;
-  std::uint64_t max_threads = 0;  // From __launch_bounds__, or 0.
-};
 
 struct Launch {
   std::string kernel;  // Mangled.
@@ -34,7 +25,8 @@ struct Launch {
   bool track_definedness = true;
   std::uint64_t instruction_budget = 0;  // Warp instructions; past it the launch is a `hang`.
   std::uint64_t print_limit = 16 << 20;  // Bytes; past it printf is a flood.
-  // Likewise for the work during which no block finishes; see stall.h. 0 for no limit.
+  // Work during which no block finishes; past it the launch is a `hang`. See stall.h. 0 is no
+  // limit.
   std::uint64_t stall_budget = 300'000'000;
   // If not 0: a grid whose first blocks show that it needs more warp instructions than this is
   // not finished. A spread of blocks worth about `sample_instructions` runs instead.
@@ -47,7 +39,7 @@ struct Launch {
 };
 
 struct LaunchResult {
-  int cuda_error = 0;  // The sticky error that a card would give, or 0.
+  int cuda_error = 0;  // The sticky error that a GPU would give, or 0.
   std::uint64_t instructions = 0;
   bool sampled = false;  // Some blocks did not run, so memory does not hold the kernel's result.
   // Sampled, and a block was itself cut short: the kernel does at least the work that was counted.
@@ -58,8 +50,10 @@ struct LaunchResult {
 // One module's code and variables on one device.
 class LoadedModule {
  public:
+  // `memory`, `gpu` and `table` must outlive it.
   LoadedModule(std::shared_ptr<const ptx::Module> module, DeviceMemory& memory, int device,
-               const GpuSpec& gpu);
+               const GpuSpec& gpu,
+               const engine::InstructionTable& table = engine::standard_instructions());
   ~LoadedModule();
 
   Allocation* variable(const std::string& name);  // Null if there is none.

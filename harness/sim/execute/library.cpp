@@ -1,4 +1,4 @@
-// What a card's driver supplies to kernels: printf, assert, malloc and free.
+// What a GPU's driver supplies to kernels: printf, assert, malloc and free.
 #include <algorithm>
 
 #include "sim/execute/format.h"
@@ -7,7 +7,7 @@
 namespace warpbook::sim::engine {
 namespace {
 
-// So that a flood of empty lines is one too.
+// So that a flood of empty lines also reaches the limit.
 constexpr std::uint64_t kLeastBytesPerPrint = 16;
 
 // One lane's call.
@@ -22,7 +22,7 @@ class LibraryCall : public FormatArguments {
     const std::string text = format(string_at(argument(0), limit), *this, limit);
     state_.printed_bytes += std::max<std::uint64_t>(text.size(), kLeastBytesPerPrint);
     if (state_.printed_bytes > limit) {
-      report("output-flood", "printf")->facts["limit_bytes"] = static_cast<std::int64_t>(limit);
+      report(FindingType::kOutputFloodPrintf)->facts.set(fact::kLimitBytes, limit);
       state_.halt(kLaunchFailure);
     }
     if (state_.context.launch.print) state_.context.launch.print(text);
@@ -32,8 +32,8 @@ class LibraryCall : public FormatArguments {
   void fail_assertion() {
     constexpr std::size_t kMaxCondition = 1000;
     state_.fail(kAssertFailed);
-    if (Finding* finding = report("assert", "failed")) {
-      finding->facts["condition"] = string_at(argument(0), kMaxCondition);
+    if (Finding* finding = report(FindingType::kAssertFailed)) {
+      finding->facts.set(fact::kCondition, string_at(argument(0), kMaxCondition));
     }
   }
 
@@ -55,9 +55,10 @@ class LibraryCall : public FormatArguments {
         if (region.allocation == allocation) region = {};
       }
       ++state_.frees;
-    } else if (Finding* finding = is_from_malloc ? report("use-after-free", "device-double-free")
-                                                 : report("invalid-pointer", "device-free")) {
-      finding->facts["address"] = hexadecimal(address);
+    } else if (Finding* finding = is_from_malloc
+                                      ? report(FindingType::kUseAfterFreeDeviceDoubleFree)
+                                      : report(FindingType::kInvalidPointerDeviceFree)) {
+      finding->facts.set(fact::kAddress, hexadecimal(address));
     }
   }
 
@@ -100,7 +101,7 @@ class LibraryCall : public FormatArguments {
     return value;
   }
 
-  // Those that are read here are all pointers and sizes.
+  // Reads 8 bytes, as the arguments of these functions are all pointers and sizes.
   std::uint64_t argument(std::size_t index) {
     if (index >= call_.arguments.size()) return 0;
     const std::uint64_t frame = warp_.get(kFramePointer, lane_);
@@ -115,8 +116,8 @@ class LibraryCall : public FormatArguments {
     if (!warp_.local.defined.empty()) std::memset(&warp_.local.defined[index], 0xff, size);
   }
 
-  Finding* report(std::string_view kind, std::string_view problem) {
-    Finding* finding = state_.reporter.add(kind, problem, pc_);
+  Finding* report(FindingType type) {
+    Finding* finding = state_.reporter.add(type, pc_);
     if (finding != nullptr)
       finding->sites.push_back(state_.reporter.site("call", warp_, lane_, pc_));
     return finding;
@@ -148,7 +149,7 @@ void call_library(Warp& warp, const CallSite& call, std::uint32_t pc, LaneMask l
         return one.release();
     }
   });
-  // A card ends the kernel here. Anything that the other threads found later would only follow
+  // A GPU ends the kernel here. Anything that the other threads found later would only follow
   // from these ones' absence.
   if (call.callee == Callee::kAssertFail) warp.state->halt(kAssertFailed);
 }

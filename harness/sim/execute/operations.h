@@ -1,4 +1,4 @@
-// The bodies of the Ops that are not the ALU's. All have the signature alu::Function.
+// The bodies of the Ops that are not the ALU's. All have the signature alu::WarpFunction.
 #pragma once
 
 #include "sim/decode/program.h"
@@ -10,9 +10,7 @@ using OpBody = void(std::byte* registers, const alu::Operands& operands, LaneMas
 OpBody apply_guard;
 OpBody copy_narrow, copy_wide, truncate, extend_signed, extend_unsigned, negate_predicate;
 OpBody add_displacement, read_clock, read_active_mask, sleep, fence;
-// The mode is a StateSpace.
-OpBody test_space;
-enum class StateSpace : std::uint32_t { kGlobal, kShared, kLocal, kConstant, kParameter };
+OpBody test_space;  // The mode is a StateSpace.
 
 // Sources: the address, then any values.
 alu::WarpFunction load_of(int bytes);

@@ -1,6 +1,5 @@
 // Which lanes of a warp run next.
-//
-// Lanes that reach a join wait there while any others of the warp can run. Once none can, they go
+// Lanes wait at a reconvergence point while any others of the warp can run. Once none can, they go
 // on without those that have not come, so that the holder of a lock never waits for its rivals.
 #include <algorithm>
 

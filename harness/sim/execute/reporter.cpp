@@ -4,18 +4,16 @@
 
 namespace warpbook::sim::engine {
 
-Finding* Reporter::add(std::string_view kind, std::string_view problem, std::uint32_t pc,
-                       std::uint32_t other_pc, std::uint64_t count) {
-  const auto [entry, is_new] = by_place_.try_emplace({pc, other_pc, problem, kind});
+Finding* Reporter::add(FindingType type, std::uint32_t pc, std::uint32_t other_pc,
+                       std::uint64_t count) {
+  const auto [entry, is_new] = by_place_.try_emplace({pc, other_pc, type});
   if (!is_new) {
     entry->second->count += count;
     return nullptr;
   }
-  Finding& finding = findings_.emplace_back();
-  finding.kind = kind;
-  finding.problem = problem;
+  Finding& finding = findings_.emplace_back(type);
   finding.count = count;
-  finding.facts["kernel"] = demangled(launch_.kernel);
+  finding.facts.set(fact::kKernel, demangled(launch_.kernel));
   return entry->second = &finding;
 }
 
@@ -36,8 +34,9 @@ Site Reporter::site(std::string role, const Warp& warp, int lane, std::uint32_t 
   append(pc);
   if (warp.stacks.empty()) return site;
 
-  // Only the calls of functions that have no copy of their own are missing so far. Each is added
-  // once, however deep the recursion.
+  // A function that was copied for its call has the caller's lines already. Those of the other
+  // calls
+  // are added here, once each, however deep the recursion.
   const std::vector<Frame>& frames = warp.stacks[lane].frames;
   std::map<std::uint32_t, bool> seen;
   for (std::size_t depth = frames.size(); depth-- > 1;) {
@@ -77,8 +76,8 @@ std::string hexadecimal(std::uint64_t value) {
 }
 
 void describe(const Allocation& allocation, Finding& finding) {
-  if (!allocation.name.empty()) finding.facts["buffer"] = allocation.name;
-  finding.facts["buffer_bytes"] = static_cast<std::int64_t>(allocation.size);
+  if (!allocation.name.empty()) finding.facts.set(fact::kBuffer, allocation.name);
+  finding.facts.set(fact::kBufferBytes, allocation.size);
   if (!allocation.freed_at.empty()) {
     finding.sites.push_back({"freed", {}, allocation.freed_at, {}, {}});
   }

@@ -4,6 +4,7 @@
 #include <tuple>
 
 #include "sim/decode/program.h"
+#include "sim/execute/launch.h"
 
 namespace warpbook::sim::engine {
 
@@ -15,14 +16,14 @@ class Reporter {
       : program_(program), launch_(launch), log_(log) {}
 
   // The finding to fill in, or null if this one only repeats an earlier one.
-  Finding* add(std::string_view kind, std::string_view problem, std::uint32_t pc,
-               std::uint32_t other_pc = kNone, std::uint64_t count = 1);
+  Finding* add(FindingType type, std::uint32_t pc, std::uint32_t other_pc = kNone,
+               std::uint64_t count = 1);
   // Follows the lane's call stack out to the kernel.
   Site site(std::string role, const Warp& warp, int lane, std::uint32_t pc) const;
   void flush();
 
  private:
-  using Key = std::tuple<std::uint32_t, std::uint32_t, std::string_view, std::string_view>;
+  using Key = std::tuple<std::uint32_t, std::uint32_t, FindingType>;
 
   const Program& program_;
   const Launch& launch_;

@@ -15,15 +15,18 @@ class Resolver {
     if (!region) return std::nullopt;
     const std::uint64_t within = address_ - region->address;
     if (within >= region->size || region->size - within < request_.size) {
-      return refuse("out-of-bounds", is_write() ? "write" : "read", *region);
+      return refuse(is_write() ? FindingType::kOutOfBoundsWrite : FindingType::kOutOfBoundsRead,
+                    *region);
     }
     if (address_ % request_.size != 0) {
       state_.fail(kMisalignedAddress);
-      return refuse("misaligned", is_write() ? "write" : "read", *region);
+      return refuse(is_write() ? FindingType::kMisalignedWrite : FindingType::kMisalignedRead,
+                    *region);
     }
-    if (is_write() && region->space == MemorySpace::kConstant) return invalid("read-only");
+    if (is_write() && region->space == MemorySpace::kConstant)
+      return invalid(FindingType::kInvalidPointerReadOnly);
     if (request_.kind == AccessKind::kAtomic && region->space == MemorySpace::kLocal) {
-      return invalid("atomic-on-local");
+      return invalid(FindingType::kInvalidPointerAtomicOnLocal);
     }
     return region;
   }
@@ -45,7 +48,7 @@ class Resolver {
                             const_cast<std::byte*>(state_.context.parameters.data()), nullptr,
                             nullptr, MemorySpace::kConstant};
       default:
-        return invalid("wild");
+        return invalid(FindingType::kInvalidPointerWild);
     }
   }
 
@@ -54,7 +57,9 @@ class Resolver {
     if (address_ - recent.address < recent.size) return recent;
     const Allocation* allocation = state_.context.memory.find(address_);
     if (allocation == nullptr) {
-      return invalid(address_ + kNullPageBytes < 2 * kNullPageBytes ? "null" : "host-memory");
+      return invalid(address_ + kNullPageBytes < 2 * kNullPageBytes
+                         ? FindingType::kInvalidPointerNull
+                         : FindingType::kInvalidPointerHostMemory);
     }
     const bool is_constant = allocation->kind == MemoryKind::kConstant;
     const MemoryRegion region{allocation->base,
@@ -64,10 +69,12 @@ class Resolver {
                               allocation->defined,
                               allocation,
                               is_constant ? MemorySpace::kConstant : MemorySpace::kGlobal};
-    if (allocation->freed) return refuse("use-after-free", is_write() ? "write" : "read", region);
+    if (allocation->freed)
+      return refuse(is_write() ? FindingType::kUseAfterFreeWrite : FindingType::kUseAfterFreeRead,
+                    region);
     if (!state_.context.memory.can_reach(state_.context.device, *allocation)) {
       state_.fail(kIllegalAddress);
-      return refuse("invalid-pointer", "other-device", region);
+      return refuse(FindingType::kInvalidPointerOtherDevice, region);
     }
     return recent = region;
   }
@@ -85,7 +92,7 @@ class Resolver {
     if (warp_.stacks.empty() || depth > kMaxCallDepth) return far_out(MemorySpace::kLocal);
     const std::vector<Frame>& frames = warp_.stacks[lane_].frames;
     const bool is_parameter = cell % 2 != 0;
-    if (depth >= frames.size()) return invalid("returned-frame");
+    if (depth >= frames.size()) return invalid(FindingType::kInvalidPointerReturnedFrame);
     const DecodedFunction& function = *frames[depth].function;
     return MemoryRegion{frame_address(depth) + (is_parameter ? kLocalCellBytes : 0),
                         is_parameter ? function.parameter_bytes : function.local_bytes,
@@ -96,44 +103,44 @@ class Resolver {
                         MemorySpace::kLocal};
   }
 
-  Finding* report(std::string_view kind, std::string_view problem) {
+  Finding* report(FindingType type) {
     if (++state_.bad_accesses > kMaxBadAccesses) state_.halt(kIllegalAddress);
-    Finding* finding = state_.reporter.add(kind, problem, request_.pc);
+    Finding* finding = state_.reporter.add(type, request_.pc);
     if (finding == nullptr) return nullptr;
     constexpr std::array kRoles = {"read", "write", "atomic"};
     finding->sites.push_back(state_.reporter.site(
         kRoles.at(static_cast<std::size_t>(request_.kind)), warp_, lane_, request_.pc));
-    finding->facts["access_bytes"] = std::int64_t{request_.size};
+    finding->facts.set(fact::kAccessBytes, request_.size);
     return finding;
   }
 
-  std::nullopt_t invalid(std::string_view problem) {
+  std::nullopt_t invalid(FindingType type) {
     state_.fail(kIllegalAddress);
-    if (Finding* finding = report("invalid-pointer", problem)) {
-      finding->facts["address"] = hexadecimal(address_);
+    if (Finding* finding = report(type)) {
+      finding->facts.set(fact::kAddress, hexadecimal(address_));
     }
     return std::nullopt;
   }
 
-  // So far out that it is not known which variable was meant.
+  // So far out of bounds that it is not known which variable was meant.
   std::nullopt_t far_out(MemorySpace space) {
-    if (Finding* finding = report("out-of-bounds", is_write() ? "write" : "read")) {
-      finding->facts["space"] = name_of(space);
+    if (Finding* finding =
+            report(is_write() ? FindingType::kOutOfBoundsWrite : FindingType::kOutOfBoundsRead)) {
+      finding->facts.set(fact::kSpace, name_of(space));
     }
     return std::nullopt;
   }
 
-  std::nullopt_t refuse(std::string_view kind, std::string_view problem,
-                        const MemoryRegion& region) {
-    Finding* finding = report(kind, problem);
+  std::nullopt_t refuse(FindingType type, const MemoryRegion& region) {
+    Finding* finding = report(type);
     if (finding == nullptr) return std::nullopt;
-    finding->facts["space"] = name_of(region.space);
-    finding->facts["offset"] = static_cast<std::int64_t>(address_ - region.address);
-    finding->facts["buffer_bytes"] = static_cast<std::int64_t>(region.size);
+    finding->facts.set(fact::kSpace, name_of(region.space));
+    finding->facts.set(fact::kOffset, address_ - region.address);
+    finding->facts.set(fact::kBufferBytes, region.size);
     if (region.allocation != nullptr) describe(*region.allocation, *finding);
     if (cell_ != nullptr) {
-      finding->facts["buffer"] = declared_name(cell_->name);
-      if (cell_->is_dynamic) finding->facts["dynamic"] = std::int64_t{1};
+      finding->facts.set(fact::kBuffer, declared_name(cell_->name));
+      if (cell_->is_dynamic) finding->facts.set(fact::kDynamic);
     }
     return std::nullopt;
   }
@@ -147,10 +154,10 @@ class Resolver {
 };
 
 // Debug builds keep most variables in local memory, where all lanes use the same place in the
-// same frame. One good lane then vouches for the others.
+// same frame. Checking one lane then checks them all.
 bool take_same_local(Warp& warp, const Op& op, const Request& request, LaneMask& lanes,
                      Part& part) {
-  if (op.memory.addressing == Addressing::kShared || warp.stacks.empty()) return false;
+  if (op.memory.space == StateSpace::kShared || warp.stacks.empty()) return false;
   const auto* addresses = warp.lanes<std::uint64_t>(op.source(0));
   const int leader = first_lane(lanes);
   const std::uint64_t address = addresses[leader] + op.displacement;
@@ -186,7 +193,7 @@ void take_part(Warp& warp, const Op& op, const Request& request, LaneMask& lanes
   if (take_same_local(warp, op, request, lanes, part)) return;
   each_lane(lanes, [&](int lane) {
     std::uint64_t address = warp.get(op.source(0), lane) + op.displacement;
-    if (op.memory.addressing == Addressing::kShared) {
+    if (op.memory.space == StateSpace::kShared) {
       address = base_of(Window::kShared) + static_cast<std::uint32_t>(address);
     }
     const std::optional<MemoryRegion> region = resolve(warp, lane, address, request);

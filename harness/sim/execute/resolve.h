@@ -55,7 +55,8 @@ struct Request {
 std::optional<MemoryRegion> resolve(Warp& warp, int lane, std::uint64_t address,
                                     const Request& request);
 
-// Takes out of `lanes` those that reach the same memory as the first good one, and any bad ones.
+// Moves from `lanes` into `part` those that reach the same memory as the first valid one. Lanes
+// with a bad address are reported, and leave `lanes` too.
 void take_part(Warp& warp, const Op& op, const Request& request, LaneMask& lanes, Part& part);
 
 }  // namespace warpbook::sim::engine

@@ -14,6 +14,7 @@ namespace warpbook::sim::engine {
 struct Warp;
 struct Path;
 
+// What a watched loop has read.
 struct Read {
   const std::byte* memory;
   std::uint32_t size;
@@ -30,8 +31,8 @@ class SpinWatch {
  public:
   enum class Verdict {
     kWorking,
-    kSpinning,  // It reads the same few addresses again and again, but counts while it does.
-    kRepeating,
+    kSpinning,   // It polls the same few addresses again and again, but counts while it does.
+    kRepeating,  // It has come back to the same state, so only a change of memory can end it.
   };
 
   bool active() const { return active_; }

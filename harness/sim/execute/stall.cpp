@@ -9,12 +9,13 @@ constexpr std::size_t kPageBits = 1 << 20;
 constexpr std::uint64_t kPageBytes = 4096;
 constexpr std::uint64_t kCreditPerPage = 1 << 15;
 
-// In simple instructions.
-std::uint64_t weight_of(const InstructionInfo& info, const LaunchState::BasicBlockCounts& counts) {
-  if (info.is_arithmetic) return counts.warps * (info.unit == alu::Unit::kSpecial ? 8 : 1);
-  const std::string& opcode = info.source->opcode;
-  if (opcode == "bra") return counts.warps;
-  if (opcode == "atom" || opcode == "red" || opcode == "tex" || opcode == "call") {
+// How long the instruction takes to simulate, counted in simple ones. `terminator` is
+// kFallThrough unless the instruction ends its basic block.
+std::uint64_t weight_of(const InstructionInfo& info, Terminator terminator,
+                        const LaunchState::BasicBlockCounts& counts) {
+  if (info.is_arithmetic()) return counts.warps * (info.is(Unit::kSpecial) ? 8 : 1);
+  if (terminator == Terminator::kBranch) return counts.warps;
+  if (info.is(AccessKind::kAtomic) || info.is(Unit::kTexture) || terminator == Terminator::kCall) {
     return 8 * counts.warps + 4 * counts.lanes;
   }
   return 4 * counts.warps + counts.lanes / 2;
@@ -26,7 +27,9 @@ std::uint64_t work_so_far(const LaunchState& state) {
     const BasicBlock& basic_block = state.context.program.basic_blocks[index];
     for (std::uint32_t i = 0; i < basic_block.length && state.basic_block_counts[index].warps != 0;
          ++i) {
+      const bool is_last = i + 1 == basic_block.length;
       work += weight_of(state.context.program.instructions[basic_block.first_pc + i],
+                        is_last ? basic_block.terminator : Terminator::kFallThrough,
                         state.basic_block_counts[index]);
     }
   }

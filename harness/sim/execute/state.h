@@ -25,11 +25,11 @@ void each_lane(LaneMask lanes, Visit visit) {
 // What never-written memory and registers hold: no plausible number in any type.
 inline constexpr int kGarbage = 0xcd;
 
-// A place where lanes that have parted wait for each other.
+// Where lanes that have diverged wait for each other.
 struct ReconvergencePoint {
   std::uint32_t basic_block;
-  std::uint32_t depth;
-  std::uint32_t nesting;
+  std::uint32_t depth;    // Of calls.
+  std::uint32_t nesting;  // How many outer points there are.
   std::shared_ptr<const ReconvergencePoint> outer;
 };
 
@@ -38,17 +38,17 @@ struct Path {
   enum class State : std::uint8_t { kReady, kReconverging, kAtBarrier, kAtCollective, kParked };
   State state = State::kReady;
   std::uint8_t barrier = 0;
-  std::uint32_t basic_block = 0;  // The next to execute, or the one at whose ending the lanes wait.
+  std::uint32_t basic_block = 0;  // The next to execute, or the one at whose end they wait.
   LaneMask lanes = 0;
   std::uint32_t depth = 0;  // Of calls.
   std::shared_ptr<const ReconvergencePoint> reconvergence;
-  std::shared_ptr<const std::vector<Read>> awaited;  // When parked.
+  std::shared_ptr<const std::vector<Read>> awaited;  // When parked: what must change.
 };
 
 struct Frame {
   const DecodedFunction* function;
   std::uint32_t base;  // In the thread's local memory.
-  std::uint32_t call;  // The run that made it.
+  std::uint32_t call;  // The basic block whose terminator made it.
 };
 
 struct Stack {
@@ -62,7 +62,7 @@ struct Stack {
   std::vector<UndefinedValue> saved_undefined;
 };
 
-// Bytes, and for each its bits that have been written.
+// Bytes, each with a mask of its bits that have been written.
 struct ShadowedBytes {
   std::vector<std::byte> bytes;
   std::vector<std::uint8_t> defined;
@@ -84,10 +84,10 @@ struct Warp {
   int index = 0;
   LaneMask present = 0;  // The last warp of a block may not be full.
   LaneMask live = 0;
-  std::vector<Path> paths;  // The last is the one that runs.
-  std::uint64_t issued = 0;
-  std::uint64_t slept = 0;
-  bool runs_long = false;
+  std::vector<Path> paths;   // The last is the one that runs.
+  std::uint64_t issued = 0;  // Instructions.
+  std::uint64_t slept = 0;   // Clock ticks.
+  bool runs_long = false;    // It used up its last turn, so the next watches for an endless loop.
   RegisterShadow shadow;
   SpinWatch watch;
   std::vector<Stack> stacks;  // By lane; empty if the program needs none.
@@ -117,6 +117,7 @@ struct Warp {
     }
   }
 
+  // Those of `lanes` that the guard lets through.
   LaneMask passing(const Op& op, LaneMask lanes) const {
     return lanes & (op.guard_negated ? ~predicate(op.guard) : predicate(op.guard));
   }
@@ -141,8 +142,8 @@ struct Barrier {
 struct Block {
   std::uint64_t index = 0;
   int slot = 0;
-  std::uint32_t live_warps = 0;     // A bit each.
-  std::uint32_t busy_barriers = 0;  // Likewise.
+  std::uint32_t live_warps = 0;     // A bit for each warp.
+  std::uint32_t busy_barriers = 0;  // A bit for each barrier at which threads have arrived.
   std::uint64_t issued = 0;
   std::vector<Warp> warps;
   ShadowedBytes shared;
@@ -165,7 +166,7 @@ struct MemoryRegion {
   MemorySpace space = MemorySpace::kGlobal;
 };
 
-// Ends a launch early. The finding has been made.
+// Thrown to end a launch early, once the finding has been made.
 struct Halt {};
 
 // What stays the same while a launch runs.
@@ -205,7 +206,7 @@ struct LaunchState {
   const LaunchContext& context;
   Reporter reporter;
   std::array<MemoryRegion, 64> recent_regions;  // Global memory, by the low bits of the pc.
-  std::uint64_t frees = 0;
+  std::uint64_t frees = 0;                      // Calls of free() so far.
   std::vector<BasicBlockCounts> basic_block_counts;
   std::vector<std::uint64_t> lanes_guarded_off;  // By pc.
   ExecutionCounts counts;
@@ -224,7 +225,7 @@ struct LaunchState {
   }
 };
 
-// CUDA's codes.
+// Values of cudaError_t.
 inline constexpr int kIllegalAddress = 700;
 inline constexpr int kLaunchTimeout = 702;
 inline constexpr int kAssertFailed = 710;
@@ -247,7 +248,7 @@ enum class Progress {
   kStuck,     // Nothing can run until someone else acts.
   kSpinning,  // It can run, but seems only to be waiting in a loop.
   kBusy,      // Its turn is over.
-  kPolling,   // Likewise, but it may be waiting for another block while it works.
+  kPolling,   // Its turn is over, and it may be waiting for another block while it works.
 };
 std::unique_ptr<Block> make_block(LaunchState& state, int slot);
 void start_block(LaunchState& state, Block& block, std::uint64_t index);
@@ -259,11 +260,11 @@ Progress run_warp(Warp& warp);
 // paths.cpp. These act on the warp's last path.
 // Brings a path that can run to the end of the list, if there is one.
 bool select_path(Warp& warp);
-// Sends `lanes` to `run` on a path of their own, just before the last.
+// Sends `lanes` to `basic_block` on a path of their own, just before the last.
 Path& split_off(Warp& warp, LaneMask lanes, std::uint32_t basic_block);
 void add_reconvergence_point(Warp& warp, std::uint32_t basic_block, std::uint32_t depth);
 void exit_lanes(Warp& warp, LaneMask lanes);
-bool let_others_run(Warp& warp);  // Whether that freed any that were waiting.
+bool let_others_run(Warp& warp);  // Whether that freed any waiting lanes.
 
 // barriers.cpp
 void arrive_at_barrier(Warp& warp, const Op& op);
@@ -272,15 +273,15 @@ void recheck_barriers(Warp& warp);  // After some of its lanes exited.
 bool report_barrier_deadlock(LaunchState& state, Block& block);
 
 // collectives.cpp
-bool try_collective(Warp& warp, const Op& op, LaneMask lanes);  // If these lanes are enough.
+bool try_collective(Warp& warp, const Op& op, LaneMask lanes);  // False if it needs more lanes.
 bool complete_collectives(Warp& warp);                          // Among the waiting paths.
 void force_collective(Warp& warp);  // Reports one whose members will never come, and lets it go.
 
-// calls.cpp. Both leave the last path at its next run.
+// calls.cpp. A call or a return leaves the last path at the basic block to execute next.
 void start_stacks(Warp& warp);
 void call(Warp& warp);
 void return_from_call(Warp& warp);
-// Where lane's innermost frame has `slice`, as an index into `warp.local`.
+// Where the lane's innermost frame has `slice`, as an index into `warp.local`.
 std::size_t parameter_index(const Warp& warp, int lane, const Slice& slice);
 
 // library.cpp

@@ -10,12 +10,12 @@ namespace {
 void refuse(Warp& warp, const Op& op, LaneMask lanes, const Allocation* freed) {
   LaunchState& state = *warp.state;
   if (freed == nullptr) state.fail(kIllegalAddress);
-  Finding* finding =
-      state.reporter.add(freed != nullptr ? "use-after-free" : "invalid-pointer",
-                         freed != nullptr ? "read" : "texture", op.pc, kNone, std::popcount(lanes));
+  Finding* finding = state.reporter.add(
+      freed != nullptr ? FindingType::kUseAfterFreeRead : FindingType::kInvalidPointerTexture,
+      op.pc, kNone, std::popcount(lanes));
   if (finding != nullptr) {
     finding->sites.push_back(state.reporter.site("read", warp, first_lane(lanes), op.pc));
-    finding->facts["space"] = name_of(MemorySpace::kTexture);
+    finding->facts.set(fact::kSpace, name_of(MemorySpace::kTexture));
     if (freed != nullptr) describe(*freed, *finding);
   }
   for (const Register& reg : op.results()) {
@@ -24,7 +24,7 @@ void refuse(Warp& warp, const Op& op, LaneMask lanes, const Allocation* freed) {
 }
 
 alu::Sample sample_lane(const Warp& warp, const Op& op, const alu::Texture& texture, int lane) {
-  const int dimensions = op.count - op.destinations - 1;
+  const int dimensions = static_cast<int>(op.sources().size()) - 1;
   std::array<std::int32_t, 3> words{};
   for (int axis = 0; axis < dimensions; ++axis) {
     words[axis] = warp.lanes<std::int32_t>(op.source(1 + axis))[lane];

@@ -3,7 +3,6 @@
 #include <algorithm>
 #include <nlohmann/json.hpp>
 
-#include "sim/decode/decode.h"
 #include "sim/execute/state.h"
 
 namespace warpbook::sim {
@@ -53,7 +52,7 @@ class ThreadTracer final : public Tracer {
     json* record = add(kKinds.at(static_cast<std::size_t>(access.kind)), step.pc);
     if (record == nullptr) return;
     describe_place(access, *record);
-    describe_values(*info_.instructions[step.pc].source, access, *record);
+    describe_values(info_.instructions[step.pc], access, *record);
   }
 
   void on_fence(const WarpStep& step, Scope /*scope*/) override {
@@ -63,7 +62,7 @@ class ThreadTracer final : public Tracer {
   void on_warp_sync(const WarpStep& step, LaneMask members, bool /*orders_memory*/) override {
     if (!is_ours(step)) return;
     if (json* record = add("warp-sync", end_ - 1)) {
-      (*record)["instruction"] = info_.instructions[end_ - 1].source->spelling();
+      (*record)["instruction"] = info_.instructions[end_ - 1].spelling;
       (*record)["mask"] = engine::hexadecimal(members);
     }
   }
@@ -127,19 +126,17 @@ class ThreadTracer final : public Tracer {
     }
   }
 
-  void describe_values(const ptx::Instruction& instruction, const WarpAccess& access,
+  void describe_values(const InstructionInfo& instruction, const WarpAccess& access,
                        json& record) const {
     const std::size_t size = access.bytes_per_lane;
     const std::byte* bytes =
         access.kind == AccessKind::kStore
             ? access.stored + size * lane_
             : access.memory + (*access.offset)[lane_] + std::size_t{access.lane_stride} * lane_;
-    std::string type = 'b' + std::to_string(std::min<std::size_t>(8 * size, 32));
-    for (const std::string& modifier : instruction.modifiers) {
-      if (access.space != MemorySpace::kTexture && engine::bits_of(modifier) >= 8) type = modifier;
-    }
-    const std::size_t element = engine::bits_of(type) / 8;
-    record["type"] = type;
+    // A texture read has no memory form, and shows a texel's bits as they are.
+    const std::optional<MemoryForm>& form = instruction.memory;
+    const std::size_t element = form ? form->element_bytes : std::min<std::size_t>(size, 4);
+    record["type"] = form ? std::string(form->type) : 'b' + std::to_string(8 * element);
     for (std::size_t at = 0; at + element <= size; at += element) {
       std::uint64_t bits = 0;
       std::memcpy(&bits, bytes + at, element);
@@ -153,7 +150,7 @@ class ThreadTracer final : public Tracer {
   std::uint64_t block_ = kNowhere;
   int warp_ = 0;
   int lane_ = 0;
-  std::uint32_t next_ = 0;  // The thread is at this pc, in a run that stops before `end_`.
+  std::uint32_t next_ = 0;  // The thread is at this pc, in a basic block that stops before `end_`.
   std::uint32_t end_ = 0;
   const DeviceSite* last_site_ = nullptr;
   json steps_ = json::array();

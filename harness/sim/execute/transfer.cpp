@@ -5,7 +5,8 @@ namespace {
 
 std::uint64_t extended(std::uint64_t value, const MemoryForm& form) {
   const int spare = 64 - 8 * form.element_bytes;
-  return form.is_signed ? static_cast<std::int64_t>(value << spare) >> spare : value;
+  return form.element == ElementKind::kSigned ? static_cast<std::int64_t>(value << spare) >> spare
+                                              : value;
 }
 
 template <typename Element, typename Lane>
@@ -29,7 +30,7 @@ void unpack_element(Lane* to, LaneMask lanes, const std::byte* from, std::size_t
 
 template <typename Visit>
 void with_element_type(const MemoryForm& form, Visit visit) {
-  switch (form.is_signed ? -form.element_bytes : form.element_bytes) {
+  switch (form.element == ElementKind::kSigned ? -form.element_bytes : form.element_bytes) {
     case 1:
       return visit(std::uint8_t{});
     case -1:

@@ -38,7 +38,7 @@ void switch_on_index(Warp& warp, const BasicBlock& basic_block, const Op& op) {
     const LaneMask lanes = warp.paths.back().lanes;
     each_lane(lanes, [&](int lane) {
       if (choice[lane] < table.size()) return;
-      if (Finding* finding = state.reporter.add("trap", "switch", op.pc)) {
+      if (Finding* finding = state.reporter.add(FindingType::kTrapSwitch, op.pc)) {
         finding->sites.push_back(state.reporter.site("trap", warp, lane, op.pc));
       }
       state.halt(kInvalidPc);
@@ -61,13 +61,13 @@ void switch_on_index(Warp& warp, const BasicBlock& basic_block, const Op& op) {
   const bool lacks_workspace =
       state.context.program.uses_workspace && !state.context.launch.cooperative;
   Finding* finding = lacks_workspace
-                         ? state.reporter.add("invalid-launch", "not-cooperative", op.pc)
-                         : state.reporter.add("trap", "trap", op.pc);
+                         ? state.reporter.add(FindingType::kInvalidLaunchNotCooperative, op.pc)
+                         : state.reporter.add(FindingType::kTrapTrap, op.pc);
   finding->sites.push_back(state.reporter.site("trap", warp, first_lane(lanes), op.pc));
   state.halt(kLaunchFailure);
 }
 
-// All endings but a branch that the lanes agree on. `passing` are those that its guard lets by.
+// Any terminator but a branch that the lanes agree on. `passing` are those that its guard lets by.
 void run_terminator(Warp& warp, const BasicBlock& basic_block, const Op& op, LaneMask passing) {
   if (basic_block.terminator == Terminator::kBranch) return diverge(warp, basic_block, passing);
   if (const Path& whole = warp.paths.back(); passing != whole.lanes) {
@@ -102,7 +102,7 @@ void run_terminator(Warp& warp, const BasicBlock& basic_block, const Op& op, Lan
   }
 }
 
-// Runs the last path until it waits, parts or ends. False if the warp's turn is over instead.
+// Runs the last path until it waits, diverges or ends. False if the warp's turn is over instead.
 bool follow_path(Warp& warp, std::uint64_t turn_ends) {
   LaunchState& state = *warp.state;
   const LaunchContext& context = *warp.context;

@@ -1,22 +1,9 @@
-// What can be told from a kernel's PTX about the machine code that ptxas makes of it.
+// What can be told from a kernel's instructions about the machine code that ptxas makes of them.
 #pragma once
 
 #include "sim/core/observer.h"
 
 namespace warpbook::sim::model {
-
-enum class Role {
-  kArithmetic,
-  kLoad,
-  kStore,
-  kAtomic,
-  kTexture,
-  kBranch,
-  kBarrier,
-  kFence,
-  kShuffle,
-  kOther,
-};
 
 enum class AtomicForm {
   kPlain,
@@ -27,27 +14,24 @@ enum class AtomicForm {
   kRelease,  // An exchange whose result nobody reads: how a lock is given back.
 };
 
+// An instruction, with what follows from the code around it.
 struct Step {
-  Role role = Role::kOther;
-  alu::Unit unit = alu::Unit::kMove;
-  double issues = 1;  // Machine instructions; 0 if it folds into another.
+  explicit Step(const InstructionInfo& info)
+      : info(info), issues(info.cost.issues), results(info.writes) {}
+
+  const InstructionInfo& info;
+  double issues;                     // Fewer than its own cost, in a loop that ptxas unrolls.
+  std::span<const ValueId> results;  // What it writes, less an atomic's unused result.
   AtomicForm atomic = AtomicForm::kPlain;
-  bool float_atomic = false;
-  bool starts_block = false;
-  bool read_only = false;      // A load that may move above stores.
   bool fixed_address = false;  // Known before the launch.
-  int address_base = -1;       // Register numbers, as in `reads` and `writes`.
   int base_alignment = 1;      // In bytes, as far as it can be proved.
-  std::int64_t address_offset = 0;
-  std::vector<int> reads;
-  std::vector<int> writes;
 };
 
 struct Code {
-  explicit Code(std::span<const InstructionInfo> instructions);
+  explicit Code(const LaunchInfo& launch);
 
   std::vector<Step> steps;  // By pc.
-  int registers = 0;
+  std::size_t value_count;
   bool may_lock = false;  // It has the fence or the release that a lock needs.
 };
 

@@ -40,7 +40,8 @@ int Contention::record(const WarpStep& step, const WarpAccess& access, const Ste
                        bool may_lock) {
   const AtomicForm form = atomic.atomic;
   // A float addition takes longer, which shows when the next one is to the same sector.
-  const double in_a_row = atomic.float_atomic ? gpu_.float_atomic_passes : 1;
+  const bool is_float = atomic.info.memory && atomic.info.memory->element == ElementKind::kFloat;
+  const double in_a_row = is_float ? gpu_.float_atomic_passes : 1;
   const Lanes<std::uint64_t>& offset = *access.offset;
   if (form == AtomicForm::kCompareAndSwap || form == AtomicForm::kRelease) {
     record_handovers(step, access, form, may_lock);
@@ -100,7 +101,7 @@ double Contention::handover_seconds(const Occupancy& occupancy, double scale, bo
     handovers = std::max(handovers, use.for_whole_grid(occupancy, scale));
   }
   if (handovers < 2) return 0;
-  // The simulator parks waiting threads. On a card they keep trying, and the winner queues behind
+  // The simulator parks waiting threads. On a GPU they keep trying, and the winner queues behind
   // them. Their number holds steady while new blocks arrive, and then dwindles.
   // Where one thread waits for its block, the other warps have left and made room for more blocks.
   const double resident = handovers <= occupancy.blocks ? occupancy.block_limit_by_shared * gpu_.sms

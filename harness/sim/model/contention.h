@@ -1,4 +1,4 @@
-// How long global atomics queue for the places that they share.
+// How long global atomics queue for the slices of L2 that they share.
 #pragma once
 
 #include <unordered_map>
@@ -15,7 +15,7 @@ class Contention {
   // Returns the passes that the request takes in L2, whose units handle a sector at a time.
   int record(const WarpStep& step, const WarpAccess& access, const Step& atomic, bool may_lock);
 
-  // The time that the busiest place in L2 needs. `scale` is the grid's blocks over those that ran.
+  // The time that the busiest slice of L2 needs. `scale` is the grid's blocks over those that ran.
   double queue_seconds(const Occupancy& occupancy, double scale) const;
   // The time in which the busiest lock, or word under a retry loop, goes from thread to thread.
   double handover_seconds(const Occupancy& occupancy, double scale, bool may_lock) const;

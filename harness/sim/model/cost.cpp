@@ -9,7 +9,7 @@
 namespace warpbook::sim::model {
 namespace {
 
-// Parts of the card work side by side, so the busiest decides; but two that are about equally busy
+// Parts of the GPU work side by side, so the busiest decides; but two that are about equally busy
 // get in each other's way. A p-norm is such a maximum, and a softer one the lower p is.
 constexpr double kAmongParts = 5;
 constexpr double kPartsAndLatency = 2;
@@ -89,7 +89,8 @@ Estimate estimate(const LaunchTally& tally) {
   Limits& limits = result.limits;
   limits = totals;
   result.dram_bytes = read + written;
-  // Reads push out what earlier work left in L2 unsaved, unless the kernel leaves as much itself.
+  // Reads evict the dirty lines that earlier work left in L2, unless the kernel leaves as many
+  // itself.
   limits[kDram] +=
       std::max(0.0, std::min(read, gpu.dirty_l2_bytes) - written) * gpu.seconds.dram_byte;
   for (int limit = 0; limit < kL2; ++limit) {

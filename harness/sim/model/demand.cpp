@@ -15,18 +15,19 @@ std::vector<int> merged_widths(const LaunchTally& tally) {
   std::vector<int> widths(steps.size(), 1);
   const auto is_shared_word = [&](std::size_t pc) {
     const AccessTally* access = tally.accesses[pc].get();
-    return access != nullptr && access->bytes_per_lane == 4 && steps[pc].role != Role::kAtomic &&
+    return access != nullptr && access->bytes_per_lane == 4 &&
+           !steps[pc].info.is(AccessKind::kAtomic) &&
            access->in(MemorySpace::kShared).requests != 0 && widths[pc] == 1;
   };
   constexpr std::size_t kReach = 256;
   const auto find_neighbour = [&](std::size_t first, int distance) -> std::size_t {
     for (std::size_t pc = first + 1; pc < std::min(steps.size(), first + kReach); ++pc) {
       const Step& step = steps[pc];
-      if (step.starts_block || step.role == Role::kBarrier) break;
+      if (step.info.starts_basic_block || step.info.is(Unit::kBarrier)) break;
       if (!is_shared_word(pc)) continue;
-      if (step.role != steps[first].role) break;
-      if (step.address_base == steps[first].address_base &&
-          step.address_offset == steps[first].address_offset + distance) {
+      if (step.info.is(AccessKind::kStore) != steps[first].info.is(AccessKind::kStore)) break;
+      if (step.info.address_base == steps[first].info.address_base &&
+          step.info.address_offset == steps[first].info.address_offset + distance) {
         return pc;
       }
     }
@@ -81,51 +82,44 @@ class Pricer {
   // `requests` of the instruction's runs take this long.
   void delay(double requests, double cycles) { demand_.latency += requests / runs_ * cycles; }
 
+  // The switch has no default, so that a unit without a price does not build.
   void price_execution(const Step& step) {
-    switch (step.role) {
-      case Role::kArithmetic:
-        return price_arithmetic(step);
-      case Role::kShuffle:
-        occupy(kLoadStore, runs_ * gpu_.cycles.shuffle);
-        return delay(runs_, gpu_.latency.shared);
-      case Role::kBarrier:
-        occupy(kBarriers, runs_ * gpu_.cycles.barrier);
-        return delay(runs_, gpu_.latency.barrier);
-      case Role::kTexture:
-        occupy(kTextureUnits, runs_ * gpu_.cycles.texture);
-        return delay(runs_, gpu_.latency.texture);
-      case Role::kFence:
-        return delay(runs_, gpu_.latency.fence);
-      case Role::kBranch:
-        return delay(runs_, step.issues * gpu_.latency.branch);
-      default:
-        return;
-    }
-  }
-
-  void price_arithmetic(const Step& step) {
     if (step.issues == 0) return;
     // A long sequence, such as a division, is a chain in which each step needs the last.
-    double latency = step.issues * gpu_.latency.arithmetic;
-    switch (step.unit) {
-      case alu::Unit::kDouble:
-        occupy(kDoubleUnits, runs_ * step.issues * gpu_.cycles.double_precision);
-        latency = step.issues * gpu_.latency.double_precision;
-        break;
-      case alu::Unit::kSpecial:
-      case alu::Unit::kConvert:
-        occupy(kSpecialUnits, runs_ * gpu_.cycles.special_function);
-        latency += gpu_.latency.special_function - gpu_.latency.arithmetic;
-        break;
-      case alu::Unit::kInteger:
+    const double chain = step.issues * gpu_.latency.arithmetic;
+    switch (step.info.cost.unit) {
+      case Unit::kMove:
+      case Unit::kFloat:
+      case Unit::kHalf:
+        return delay(runs_, chain);
+      case Unit::kInteger:
         occupy(kIntegerUnits, runs_ * step.issues * gpu_.cycles.integer);
-        if (step.issues > 4)
-          latency += 3 * gpu_.latency.special_function;  // It divides by way of floats.
-        break;
-      default:
-        break;
+        // Integer division goes by way of floats.
+        return delay(runs_, chain + (step.issues > 4 ? 3 * gpu_.latency.special_function : 0));
+      case Unit::kDouble:
+        occupy(kDoubleUnits, runs_ * step.issues * gpu_.cycles.double_precision);
+        return delay(runs_, step.issues * gpu_.latency.double_precision);
+      case Unit::kSpecial:
+      case Unit::kConvert:
+        occupy(kSpecialUnits, runs_ * gpu_.cycles.special_function);
+        return delay(runs_, chain + (gpu_.latency.special_function - gpu_.latency.arithmetic));
+      case Unit::kShuffle:
+        occupy(kLoadStore, runs_ * gpu_.cycles.shuffle);
+        return delay(runs_, gpu_.latency.shared);
+      case Unit::kBarrier:
+        occupy(kBarriers, runs_ * gpu_.cycles.barrier);
+        return delay(runs_, gpu_.latency.barrier);
+      case Unit::kTexture:
+        occupy(kTextureUnits, runs_ * gpu_.cycles.texture);
+        return delay(runs_, gpu_.latency.texture);
+      case Unit::kFence:
+        return delay(runs_, gpu_.latency.fence);
+      case Unit::kBranch:
+        return delay(runs_, step.issues * gpu_.latency.branch);
+      case Unit::kLoadStore:  // Priced by the accesses that it made.
+      case Unit::kScheduler:
+        return;
     }
-    delay(runs_, latency);
   }
 
   void price_l2(double sectors, double lines, bool writes) {
@@ -148,14 +142,14 @@ class Pricer {
     const double requests = tally_.scaled(flow.requests);
     const bool writes = flow.kind != AccessKind::kLoad;
     double cycles = 0;
-    if (step.role != Role::kTexture) {
+    if (!step.info.is(Unit::kTexture)) {
       const double passes = real(flow.bank_passes) / real(flow.bank_samples);
       cycles = std::max({requests * passes, tally_.scaled(flow.lines) * gpu_.cycles.l1_line,
                          tally_.scaled(flow.sectors) * kSectorBytes / kLineBytes});
       occupy(kLoadStore, cycles + (writes ? 0 : load.l2_lines * gpu_.cycles.l1_fill));
     }
     price_l2(load.l2_sectors, load.l2_lines, writes);
-    if (flow.kind == AccessKind::kStore) {  // Stores into a small area all queue at a few units.
+    if (flow.kind == AccessKind::kStore) {  // Stores into a small area all queue at a few slices.
       const double slices = std::max(1.0, load.covered_bytes / gpu_.l2_slice_bytes);
       demand_.seconds[kL2] =
           std::max(demand_.seconds[kL2], load.l2_lines / slices * gpu_.seconds.contended_store);
@@ -208,7 +202,7 @@ class Pricer {
     const double words = std::max(1.0, access.bytes_per_lane / 4.0);
     const double lines = tally_.scaled(local.cost) * words;
     const double sectors = std::min(4 * lines, std::max(lines, tally_.scaled(local.lanes) * words));
-    const bool writes = step.role == Role::kStore;
+    const bool writes = step.info.is(AccessKind::kStore);
     const double to_l2 = writes ? 1 : local_miss_rate_;
     occupy(kLoadStore, std::max(requests * words, lines / 2));
     price_l2(sectors * to_l2, lines * to_l2, writes);

@@ -1,11 +1,11 @@
-// What each instruction asks of the card's parts, and how long its result takes to arrive.
+// What each instruction asks of the GPU's parts, and how long its result takes to arrive.
 #pragma once
 
 #include "sim/model/tally.h"
 
 namespace warpbook::sim::model {
 
-// What can hold a kernel up. Those before kL2 exist once per multiprocessor.
+// What can hold a kernel up. Those before kL2 exist once per SM.
 enum Limit : int {
   kIssue,
   kIntegerUnits,

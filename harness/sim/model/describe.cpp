@@ -10,16 +10,16 @@ namespace {
 using nlohmann::json;
 using Counters = std::map<std::string_view, std::uint64_t>;
 
-// Names every counter, also those that stay at zero.
+// Adds one instruction's part to every counter. This is the only list of them.
 void count(const Step& step, const AccessTally& access, std::uint64_t warps, std::uint64_t lanes,
            std::uint64_t divergent, Counters& counters, bool keep_zeros) {
   const auto add = [&](std::string_view name, bool applies, std::uint64_t amount) {
     if (keep_zeros || (applies && amount != 0)) counters[name] += applies ? amount : 0;
   };
-  const bool load = step.role == Role::kLoad;
-  const bool store = step.role == Role::kStore;
-  const bool atomic = step.role == Role::kAtomic;
-  const bool texture = step.role == Role::kTexture;
+  const bool load = step.info.is(AccessKind::kLoad);
+  const bool store = step.info.is(AccessKind::kStore);
+  const bool atomic = step.info.is(AccessKind::kAtomic);
+  const bool texture = step.info.is(Unit::kTexture);
   const SpaceTally& global = access.in(MemorySpace::kGlobal);
   const SpaceTally& shared = access.in(MemorySpace::kShared);
   const SpaceTally& local = access.in(MemorySpace::kLocal);
@@ -52,10 +52,10 @@ void count(const Step& step, const AccessTally& access, std::uint64_t warps, std
   add("shared_atomics", atomic, shared.lanes);
   add("atomic_conflicts", atomic, access.atomic_conflicts);
   add("compare_and_swaps", step.atomic == AtomicForm::kCompareAndSwap, lanes);
-  add("shuffles", step.role == Role::kShuffle, warps);
-  add("barriers", step.role == Role::kBarrier, warps);
-  add("fences", step.role == Role::kFence, warps);
-  add("branches", step.role == Role::kBranch, warps);
+  add("shuffles", step.info.is(Unit::kShuffle), warps);
+  add("barriers", step.info.is(Unit::kBarrier), warps);
+  add("fences", step.info.is(Unit::kFence), warps);
+  add("branches", step.info.is(Unit::kBranch), warps);
   add("divergent_branches", true, divergent);
   add("warp_instructions", true, warps);
   add("lane_instructions", true, lanes);
@@ -121,14 +121,14 @@ json to_json(const LineTotals& line, const LaunchTally& tally) {
 
 }  // namespace
 
-void describe_launch(const LaunchTally& tally, const Estimate& estimate,
-                     std::span<const DeviceSite* const> sites, json& record) {
+void describe_launch(const LaunchTally& tally, const Estimate& estimate, json& record) {
   const AccessTally no_access;
   Counters totals;
-  count(Step{}, no_access, 0, 0, 0, totals, true);
+  const InstructionInfo no_instruction(Unit::kScheduler);
+  count(Step(no_instruction), no_access, 0, 0, 0, totals, true);
   std::map<std::vector<std::pair<std::string_view, int>>, LineTotals> lines;
   const ExecutionCounts& counts = tally.counts;
-  for (std::size_t pc = 0; pc < sites.size(); ++pc) {
+  for (std::size_t pc = 0; pc < tally.code.steps.size(); ++pc) {
     if (counts.warps[pc] == 0) continue;
     const AccessTally& access = tally.accesses[pc] ? *tally.accesses[pc] : no_access;
     const auto count_into = [&](Counters& counters) {
@@ -136,10 +136,11 @@ void describe_launch(const LaunchTally& tally, const Estimate& estimate,
             counters, false);
     };
     count_into(totals);
-    if (sites[pc] == nullptr || sites[pc]->empty()) continue;
-    LineTotals& line = lines[key_of(*sites[pc])];
+    const DeviceSite* site = tally.code.steps[pc].info.site;
+    if (site == nullptr || site->empty()) continue;
+    LineTotals& line = lines[key_of(*site)];
     // An access has the column worth pointing at.
-    if (line.site == nullptr || tally.accesses[pc]) line.site = sites[pc];
+    if (line.site == nullptr || tally.accesses[pc]) line.site = site;
     count_into(line.counters);
     line.share += estimate.shares[pc];
     if (const Pattern* pattern = access.costliest.get()) {

@@ -5,8 +5,6 @@
 
 namespace warpbook::sim::model {
 
-// `sites` is by pc, with null where the line is unknown.
-void describe_launch(const LaunchTally& tally, const Estimate& estimate,
-                     std::span<const DeviceSite* const> sites, nlohmann::json& record);
+void describe_launch(const LaunchTally& tally, const Estimate& estimate, nlohmann::json& record);
 
 }  // namespace warpbook::sim::model

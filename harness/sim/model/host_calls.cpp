@@ -1,5 +1,5 @@
-// What runtime calls cost the thread that makes them. Fitted to
-// benchmarks/calibration/transfers.cu.
+// What runtime calls cost the thread that makes them. These times are the host's and the driver's,
+// not the GPU's, and are fitted to benchmarks/calibration/transfers.cu.
 #include <algorithm>
 
 #include "sim/model/model.h"

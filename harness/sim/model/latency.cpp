@@ -13,15 +13,15 @@ namespace {
 class Scoreboard {
  public:
   Scoreboard(const LaunchTally& tally, const std::vector<Demand>& demands)
-      : tally_(tally), demands_(demands), results_(tally.code.registers) {}
+      : tally_(tally), demands_(demands), results_(tally.code.value_count) {}
 
   // `runs` says how often a warp executes each pc. Returns the cycles that each pc is to blame for.
   std::vector<double> walk(const std::vector<double>& runs) {
     std::vector<double> blame(runs.size());
     for (std::size_t begin = 0, end = 0; begin < runs.size(); begin = end) {
       end = begin + 1;
-      while (end < runs.size() && !tally_.code.steps[end].starts_block &&
-             tally_.code.steps[end - 1].role != Role::kBarrier) {
+      while (end < runs.size() && !tally_.code.steps[end].info.starts_basic_block &&
+             !tally_.code.steps[end - 1].info.is(Unit::kBarrier)) {
         ++end;
       }
       if (runs[begin] > 0) walk_block(begin, end, runs, blame);
@@ -51,7 +51,7 @@ class Scoreboard {
       const Step& step = tally_.code.steps[pc];
       const Demand& demand = demands_[pc];
       double start = now_;
-      for (const int source : step.reads) {
+      for (const ValueId source : step.info.reads) {
         const Result& result = results_[source];
         start = std::max(start, result.ready);
         if (result.pc < begin && result.ready > inherited.ready) inherited = result;
@@ -59,8 +59,8 @@ class Scoreboard {
       if (const AccessTally* access = tally_.accesses[pc].get()) {
         // The compiler cannot move a load above a store that might be to the same place.
         double& last_store = access->flows.empty() ? last_shared_store : last_global_store;
-        if (!step.read_only) start = std::max(start, last_store);
-        if (step.role == Role::kStore || step.role == Role::kAtomic) {
+        if (!is_read_only(step.info)) start = std::max(start, last_store);
+        if (step.info.is(AccessKind::kStore) || step.info.is(AccessKind::kAtomic)) {
           last_store = start;
         } else if (demand.issues > 0) {
           if (std::ssize(loads) >= tally_.gpu.loads_in_flight) {
@@ -69,8 +69,8 @@ class Scoreboard {
           loads.push_back(start + demand.latency);
         }
       }
-      for (const int result : step.writes) results_[result] = {start + demand.latency, pc};
-      if (!step.writes.empty()) last_result = std::max(last_result, start + demand.latency);
+      for (const ValueId result : step.results) results_[result] = {start + demand.latency, pc};
+      if (!step.results.empty()) last_result = std::max(last_result, start + demand.latency);
       if (is_in_order(step)) in_order += demand.latency;
       last_start = std::max(last_start, start);
       issues += demand.issues;
@@ -89,13 +89,19 @@ class Scoreboard {
     now_ += length;
   }
 
+  static bool is_read_only(const InstructionInfo& info) {
+    if (!info.memory) return info.is(Unit::kTexture);
+    return info.memory->non_coherent || info.memory->space == StateSpace::kConstant;
+  }
+
   static bool is_in_order(const Step& step) {
-    return step.role == Role::kBranch || step.role == Role::kBarrier || step.role == Role::kFence;
+    return step.info.is(Unit::kBranch) || step.info.is(Unit::kBarrier) ||
+           step.info.is(Unit::kFence);
   }
 
   double weight(std::size_t pc) const {
     const Step& step = tally_.code.steps[pc];
-    const bool awaited = !step.writes.empty() || is_in_order(step);
+    const bool awaited = !step.results.empty() || is_in_order(step);
     return demands_[pc].issues + (awaited ? demands_[pc].latency : 0);
   }
 
@@ -119,7 +125,7 @@ std::vector<double> busiest_warp_runs(const LaunchTally& tally) {
         const std::uint64_t requests = std::ranges::max(access->requests_by_warp);
         most = std::max(most, static_cast<double>(requests) / blocks_run);
       }
-    } while (++end < steps.size() && !steps[end].starts_block);
+    } while (++end < steps.size() && !steps[end].info.starts_basic_block);
     for (std::size_t pc = begin; pc < end; ++pc) runs[pc] = most;
   }
   return runs;
@@ -140,7 +146,7 @@ Latency latency(const LaunchTally& tally, const std::vector<Demand>& demands) {
   // Up to the last barrier every warp waits for the busiest. After it, each leaves when it is done.
   std::vector<double> typical = busiest;
   for (std::size_t pc = typical.size(); pc-- > 0;) {
-    if (tally.code.steps[pc].role == Role::kBarrier && tally.counts.warps[pc] != 0) break;
+    if (tally.code.steps[pc].info.is(Unit::kBarrier) && tally.counts.warps[pc] != 0) break;
     typical[pc] =
         tally.scaled(tally.counts.warps[pc]) / occupancy.blocks / occupancy.warps_per_block;
   }

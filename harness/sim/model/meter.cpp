@@ -1,4 +1,4 @@
-// The observer that counts a launch. It sees every access, so it only tallies; the rest waits.
+// The observer that counts a launch. It sees every access, so it leaves all costing to the end.
 #include <algorithm>
 #include <optional>
 
@@ -13,12 +13,7 @@ class Meter final : public LaunchMeter {
  public:
   explicit Meter(bool keep_patterns) : keep_patterns_(keep_patterns) {}
 
-  void on_launch_begin(const LaunchInfo& launch) override {
-    tally_.emplace(launch);
-    sites_.clear();
-    for (const InstructionInfo& instruction : launch.instructions)
-      sites_.push_back(instruction.site);
-  }
+  void on_launch_begin(const LaunchInfo& launch) override { tally_.emplace(launch); }
 
   void on_block_begin(std::uint64_t /*block*/, int slot) override {
     tally_->traffic.begin_block(slot);
@@ -68,7 +63,7 @@ class Meter final : public LaunchMeter {
   void on_launch_end(const ExecutionCounts& counts) override {
     tally_->counts = counts;
     for (auto* totals : {&tally_->counts.warps, &tally_->counts.lanes, &tally_->counts.divergent}) {
-      totals->resize(sites_.size());
+      totals->resize(tally_->code.steps.size());
     }
     estimate_ = estimate(*tally_);
   }
@@ -76,7 +71,7 @@ class Meter final : public LaunchMeter {
   KernelCost cost() const override { return estimate_ ? estimate_->cost : KernelCost{}; }
 
   void describe(nlohmann::json& record) const override {
-    if (estimate_) describe_launch(*tally_, *estimate_, sites_, record);
+    if (estimate_) describe_launch(*tally_, *estimate_, record);
   }
 
  private:
@@ -103,8 +98,7 @@ class Meter final : public LaunchMeter {
     const int bytes = lanes * access.bytes_per_lane;
     if (flow.buffer->home == Home::kHost) tally.host_bytes += bytes;
     if (flow.buffer->home == Home::kPeer) tally.peer_bytes += bytes;
-    // L1 has the same banks as shared memory. Counting passes is slow, so most requests are left
-    // out.
+    // L1 has the same banks as shared memory. Counting passes is slow, so it is sampled.
     if (flow.requests % 13 == 0) {
       ++flow.bank_samples;
       flow.bank_passes += touched.count == 1 ? 1 : shared_wavefronts(step.active, access).needed;
@@ -174,7 +168,6 @@ class Meter final : public LaunchMeter {
 
   bool keep_patterns_;
   std::optional<LaunchTally> tally_;
-  std::vector<const DeviceSite*> sites_;
   std::optional<Estimate> estimate_;
   int part_ = 0;  // How many events of this instruction came before.
   MemorySpace last_space_ = MemorySpace::kGlobal;

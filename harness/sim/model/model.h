@@ -1,4 +1,4 @@
-// From what a program did to the time that an H100 would take.
+// From what a program did to the time that the GPU would take.
 #pragma once
 
 #include <memory>
@@ -26,7 +26,7 @@ class LaunchMeter : public Observer {
 // `keep_patterns` also keeps sample accesses, for the pictures of a profile.
 std::unique_ptr<LaunchMeter> make_launch_meter(bool keep_patterns);
 
-// Blocks that fit on one multiprocessor; 0 if the block cannot be launched at all.
+// Blocks that fit on one SM; 0 if the block cannot be launched at all.
 int resident_blocks(const GpuSpec& gpu, int threads_per_block, int registers_per_thread,
                     std::uint64_t shared_bytes);
 
@@ -56,6 +56,7 @@ class Timeline {
   virtual Span schedule(const Work& work, double ready) = 0;
 };
 
+// `gpu` must outlive it.
 std::unique_ptr<Timeline> make_timeline(const GpuSpec& gpu);
 
 enum class HostCall {

@@ -1,4 +1,4 @@
-// How a grid spreads over the card.
+// How a grid spreads over the GPU.
 #pragma once
 
 #include "sim/core/observer.h"
@@ -10,12 +10,12 @@ struct Occupancy {
 
   double blocks;
   int warps_per_block;
-  int block_limit;            // Blocks that fit on a multiprocessor.
+  int block_limit;            // Blocks that fit on an SM.
   int block_limit_by_shared;  // The same if warps and registers were free.
   int blocks_per_sm;          // Resident on the fullest one.
   double sms;                 // That get a block.
-  double busiest_blocks;      // All that the busiest multiprocessor runs.
-  double resident_blocks;     // On the whole card.
+  double busiest_blocks;      // All that the busiest SM runs.
+  double resident_blocks;     // On the whole GPU.
   double l1_bytes;            // What shared memory leaves of the cache.
 
   int resident_warps() const { return blocks_per_sm * warps_per_block; }

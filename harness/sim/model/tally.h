@@ -24,8 +24,8 @@ struct Pattern {
 struct SpaceTally {
   std::uint64_t requests = 0;
   std::uint64_t lanes = 0;
-  std::uint64_t cost =
-      0;  // Sectors, wavefronts, or distinct addresses in local and constant memory.
+  // Sectors, wavefronts, or distinct addresses in local and constant memory.
+  std::uint64_t cost = 0;
 };
 
 struct AccessTally {
@@ -35,7 +35,7 @@ struct AccessTally {
   std::array<SpaceTally, 5> spaces;
   int bytes_per_lane = 0;
   std::uint64_t bank_conflicts = 0;
-  std::uint64_t shared_offset_bits = 0;  // Tells the alignment that every access had.
+  std::uint64_t shared_offset_bits = 0;  // All offsets ORed, to show their alignment.
   std::uint64_t atomic_conflicts = 0;
   std::uint64_t atomic_passes = 0;   // In L2.
   std::uint64_t retry_rounds = 0;    // In shared memory.
@@ -54,7 +54,7 @@ struct LaunchTally {
       : gpu(*launch.gpu),
         occupancy(gpu, launch),
         threads_per_block(static_cast<double>(launch.block.count())),
-        code(launch.instructions),
+        code(launch),
         traffic(gpu, occupancy, launch.device),
         contention(gpu),
         accesses(launch.instructions.size()) {}

@@ -1,6 +1,6 @@
-// Each device has its multiprocessors, a copy engine for each direction of its own bus, and a link
+// Each device has its SMs, a copy engine for each direction of its own PCIe link, and a link
 // to its peers. Work takes the first gap that it fits, so the order of issue across streams does
-// not matter, as on any card with several hardware queues.
+// not matter, as on any GPU with several hardware queues.
 #include <algorithm>
 #include <map>
 
@@ -10,8 +10,8 @@
 namespace warpbook::sim::model {
 namespace {
 
-// How much of one engine is taken, over time.
-class Engine {
+// How much of the SMs, a copy engine or a link is taken, over time.
+class Resource {
  public:
   double earliest_start(double ready, double seconds, double share) const {
     double start = std::max(ready, taken_.begin()->first);
@@ -58,15 +58,15 @@ class Engine {
 };
 
 struct Device {
-  Engine sms;
-  Engine pcie_in;
-  Engine pcie_out;
-  Engine link_out;
+  Resource sms;
+  Resource pcie_in;
+  Resource pcie_out;
+  Resource link_out;
 };
 
-class EngineTimeline final : public Timeline {
+class ResourceTimeline final : public Timeline {
  public:
-  explicit EngineTimeline(const GpuSpec& gpu) : gpu_(gpu), costs_(gpu.transfers) {}
+  explicit ResourceTimeline(const GpuSpec& gpu) : gpu_(gpu), costs_(gpu.transfers) {}
 
   Span schedule(const Work& work, double ready) override {
     Device& device = devices_[work.device];
@@ -104,9 +104,10 @@ class EngineTimeline final : public Timeline {
   }
 
  private:
-  Span cross_pcie(Engine& engine, const Engine& opposite, double ready, double seconds) const {
-    const double start = engine.earliest_start(ready, seconds, 1);
-    return engine.take(
+  Span cross_pcie(Resource& resource, const Resource& opposite, double ready,
+                  double seconds) const {
+    const double start = resource.earliest_start(ready, seconds, 1);
+    return resource.take(
         ready, seconds + costs_.duplex_slowdown * opposite.busy_seconds({start, start + seconds}));
   }
 
@@ -135,7 +136,7 @@ class EngineTimeline final : public Timeline {
 }  // namespace
 
 std::unique_ptr<Timeline> make_timeline(const GpuSpec& gpu) {
-  return std::make_unique<EngineTimeline>(gpu);
+  return std::make_unique<ResourceTimeline>(gpu);
 }
 
 }  // namespace warpbook::sim::model

@@ -90,7 +90,7 @@ int Traffic::record(const WarpStep& step, const TouchedLines& touched, int bytes
     const bool known_to_block = (before.warp ^ warp) < kWarpSize;
     const unsigned cached = known_to_block ? before.cached : 0;
     const unsigned fresh = wanted & ~cached;
-    // A block's warps run abreast on a card, so only a warp's own reuse can come too late.
+    // A block's warps run abreast on a GPU, so only a warp's own reuse can come too late.
     const std::uint32_t age = before.warp == warp ? clock - before.clock : 0;
     const bool evicted = age > l1_lines;
     if (evicted) [[unlikely]] {
@@ -145,7 +145,7 @@ FlowLoad Traffic::resolve(const Flow& flow, double scale) const {
 
   FlowLoad load{.covered_bytes = covered_bytes};
   if (flow.kind == AccessKind::kLoad && !flow.bypasses_l1) {
-    // A small table stays in each multiprocessor's L1 from one block to the next.
+    // A small table stays in each SM's L1 from one block to the next.
     const double first_uses = std::min(1.0, ratio(covered * occupancy_.sms, uses));
     const double stays = std::min(1.0, occupancy_.l1_bytes / covered_bytes);
     const double missing = 1 - (1 - first_uses) * stays;

@@ -1,7 +1,7 @@
 // Which level of the memory system serves each global access.
 //
 // The simulator runs blocks one after another, in a shuffled order, and perhaps only a sample of
-// them. A card runs a thousand at once. So only reuse inside a block is followed access by access;
+// them. A GPU runs a thousand at once. So only reuse inside a block is followed access by access;
 // reuse between blocks is worked out afterwards, from how much of each buffer the grid covers.
 #pragma once
 
@@ -12,6 +12,7 @@
 
 namespace warpbook::sim::model {
 
+// Whose memory holds a buffer.
 enum class Home { kDevice, kHost, kPeer };
 
 // One allocation, as this launch has used it.
@@ -53,7 +54,7 @@ class BufferUse {
   std::vector<std::unique_ptr<Page>> pages_;
 };
 
-// What one instruction did to one buffer.
+// The traffic of one instruction to one buffer.
 struct Flow {
   BufferUse* buffer = nullptr;
   AccessKind kind = AccessKind::kLoad;
@@ -75,7 +76,7 @@ struct Flow {
 struct FlowLoad {
   double l2_sectors = 0;
   double l2_lines = 0;
-  double home_bytes = 0;       // To or from DRAM, or over the bus or a link.
+  double home_bytes = 0;       // To or from DRAM, or over PCIe or a peer link.
   double scattered_bytes = 0;  // Of those, the ones that come in no order.
   double covered_bytes = 0;    // Of the buffer, by all flows of this kind.
   double l1_miss_rate = 0;     // Of requests.

@@ -1,11 +1,11 @@
-// PTX as written, with no meaning attached. exec/ decodes it.
+// PTX as written, with no meaning attached. decode/ gives it one.
 #pragma once
 
 #include <map>
 #include <optional>
-#include <stdexcept>
 #include <string_view>
 
+#include "protocol/faults.h"
 #include "sim/core/types.h"
 
 namespace warpbook::sim::ptx {
@@ -85,9 +85,17 @@ struct Module {
   std::vector<DeviceSite> sites;
 };
 
-class ParseError : public std::runtime_error {
+// The text comes from nvcc, so what cannot be read is our limit and never the answer's mistake.
+class ParseError : public Unsupported {
  public:
-  using std::runtime_error::runtime_error;
+  using Unsupported::Unsupported;
+};
+
+// An opcode, or a combination of types and modifiers, that the simulator does not know.
+class UnknownForm : public Unsupported {
+ public:
+  explicit UnknownForm(const Instruction& instruction)
+      : Unsupported("the PTX instruction " + instruction.spelling()) {}
 };
 
 Module parse(std::string_view text);
