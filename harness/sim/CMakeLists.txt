@@ -3,7 +3,6 @@ option(WARPBOOK_NATIVE "Use this processor's vector instructions in the simulato
 
 file(GLOB_RECURSE core_sources CONFIGURE_DEPENDS
      core/*.cpp ptx/*.cpp checkers/*.cpp model/*.cpp)
-file(GLOB_RECURSE runtime_sources CONFIGURE_DEPENDS runtime/*.cpp)
 
 add_library(warpbook_sim_core STATIC ${core_sources})
 target_include_directories(warpbook_sim_core PUBLIC ${PROJECT_SOURCE_DIR}/harness)
@@ -30,29 +29,4 @@ file(GLOB model_sources CONFIGURE_DEPENDS model/*.cpp)
 set_source_files_properties(${model_sources} PROPERTIES UNITY_GROUP model)
 set_target_properties(warpbook_sim_core PROPERTIES UNITY_BUILD ON UNITY_BUILD_MODE GROUP)
 
-include(runtime/FromHeaders.cmake)
-set(generated ${CMAKE_CURRENT_BINARY_DIR}/generated)
-set(exports ${CMAKE_CURRENT_SOURCE_DIR}/runtime/exports.map)
-warpbook_generate_from_cuda_headers(${generated})
-
-add_library(warpbook_sim SHARED ${runtime_sources} ${generated}/refusals.cpp)
-target_include_directories(warpbook_sim PRIVATE ${generated})
-target_link_libraries(warpbook_sim PRIVATE warpbook_sim_core warpbook_cuda_headers ${CMAKE_DL_LIBS})
-target_compile_options(warpbook_sim PRIVATE -fno-semantic-interposition)
-target_link_options(warpbook_sim PRIVATE LINKER:--version-script=${exports})
-set_target_properties(warpbook_sim PROPERTIES LIBRARY_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/lib
-                      LINK_DEPENDS ${exports} UNITY_BUILD ON UNITY_BUILD_MODE GROUP)
-
-# These files spend most of their compile time on the same headers, so they go in three units, and
-# only the one that runs for each access is fully optimised.
-set(hot_sources ${runtime_sources})
-list(FILTER hot_sources INCLUDE REGEX "/(byte_set|footprint_observer|access_hooks)\\.cpp$")
-set(json_sources ${runtime_sources})
-list(FILTER json_sources INCLUDE REGEX "/(options|report)\\.cpp$")
-set_source_files_properties(${runtime_sources} PROPERTIES UNITY_GROUP calls)
-set_source_files_properties(${json_sources} PROPERTIES UNITY_GROUP json)
-set_source_files_properties(${hot_sources} PROPERTIES UNITY_GROUP hot)
-foreach(group calls json)
-  set_source_files_properties(${CMAKE_CURRENT_BINARY_DIR}/CMakeFiles/warpbook_sim.dir/Unity/unity_${group}_cxx.cxx
-                              PROPERTIES COMPILE_OPTIONS -O1)
-endforeach()
+add_subdirectory(runtime)

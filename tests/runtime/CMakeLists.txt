@@ -8,13 +8,9 @@ add_executable(runtime_api_behaviour api_behaviour.o)
 set_target_properties(runtime_api_behaviour PROPERTIES LINKER_LANGUAGE CXX)
 target_link_libraries(runtime_api_behaviour PRIVATE warpbook_sim)
 
-# The library exports only CUDA's names, so the parts that are tested directly come as sources.
-set(parts address_space.cpp buffer.cpp byte_set.cpp)
-list(TRANSFORM parts PREPEND ${PROJECT_SOURCE_DIR}/harness/sim/runtime/)
-add_executable(runtime_tests regions_test.cpp memory_test.cpp scenarios.o ${parts})
-target_include_directories(runtime_tests PRIVATE ${PROJECT_SOURCE_DIR}/harness)
-target_link_libraries(runtime_tests PRIVATE warpbook_sim warpbook_cuda_headers GTest::gtest_main
-                      nlohmann_json::nlohmann_json)
+add_executable(runtime_tests regions_test.cpp memory_test.cpp runtime_test.cpp scenarios.o)
+target_link_libraries(runtime_tests PRIVATE warpbook_sim warpbook_sim_runtime warpbook_cuda_headers
+                      GTest::gtest_main)
 target_compile_options(runtime_tests PRIVATE -O0)
 set_target_properties(runtime_tests PROPERTIES UNITY_BUILD ON)
 

@@ -1,4 +1,4 @@
-// What the runtime API returns and in what order work happens. Nothing here harms a card, and it
+// What the runtime API returns and in what order work happens. Nothing here harms a GPU, and it
 // must pass on one as it does on the simulator:
 //   nvcc -arch=native api_behaviour.cu -o api_behaviour && ./api_behaviour
 #include <cooperative_groups.h>
@@ -50,7 +50,7 @@ __global__ void read_last_block(int* values) {
   cooperative_groups::this_grid().sync();
   if (blockIdx.x == 0) values[0] = values[gridDim.x - 1];
 }
-// Takes milliseconds on a card, so that the host is sure to find it unfinished.
+// Takes milliseconds on a GPU, so that the host is sure to find it unfinished.
 __global__ void dawdle(volatile int* counter) {
   for (int step = 0; step < 50000; ++step) *counter = *counter + 1;
 }

@@ -4,9 +4,9 @@
 #include <cstring>
 #include <random>
 
-#include "sim/runtime/address_space.h"
-#include "sim/runtime/buffer.h"
-#include "sim/runtime/byte_set.h"
+#include "sim/runtime/memory/address_space.h"
+#include "sim/runtime/memory/buffer.h"
+#include "sim/runtime/ordering/byte_set.h"
 
 namespace warpbook::sim::runtime {
 namespace {
@@ -51,7 +51,7 @@ TEST(ByteSet, AgreesWithAPlainBitmap) {
 TEST(AddressSpace, ReusesFreedAddressesLastAndLiveOnesNever) {
   AddressSpace space(64 << 20);
   const auto allocate = [&] {
-    return space.allocate(MemoryKind::kDevice, Origin::kMalloc, 0, 100);
+    return space.allocate(MemoryKind::kDevice, AllocatedBy::kMalloc, 0, 100);
   };
   Buffer* const kept = allocate();
   std::vector<std::uint64_t> bases;
@@ -66,7 +66,7 @@ TEST(AddressSpace, ReusesFreedAddressesLastAndLiveOnesNever) {
   }
   EXPECT_GE(std::find(bases.begin() + 1, bases.end(), bases[0]) - bases.begin(), 8);
   EXPECT_EQ(space.used(MemoryKind::kDevice, 0), 100);
-  EXPECT_EQ(space.allocate(MemoryKind::kDevice, Origin::kMalloc, 0, 60 << 20), nullptr);
+  EXPECT_EQ(space.allocate(MemoryKind::kDevice, AllocatedBy::kMalloc, 0, 60 << 20), nullptr);
 }
 
 struct TrackedBuffer : Buffer {

@@ -149,6 +149,12 @@ TEST_F(Region, AHostReadOfDeviceMemoryCrashesWithAReport) {
   EXPECT_EQ(report["findings"][0]["facts"]["offset"], 5);
 }
 
+TEST(HostFunctions, OneThatThrowsEndsTheProgram) {
+  const cudaHostFn_t function = [](void*) { throw std::runtime_error("from the program"); };
+  EXPECT_EXIT(cudaLaunchHostFunc(nullptr, function, nullptr), testing::KilledBySignal(SIGABRT),
+              "from the program");
+}
+
 TEST(Options, ABadOneIsNamed) {
   EXPECT_EXIT(warpbook_sim_begin(R"({"cheks": false})"), testing::ExitedWithCode(2), "cheks");
 }

@@ -1,4 +1,4 @@
-// Some of these are wrong on purpose: never run them on a card.
+// Some of these are wrong on purpose: never run them on a GPU.
 #include <atomic>
 #include <condition_variable>
 #include <cstring>

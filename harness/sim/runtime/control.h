@@ -1,4 +1,4 @@
-// How the harness steers the simulator. JSON goes both ways; docs/records.md has the fields.
+// How the harness controls the simulator. Options and reports are JSON: see docs/records.md.
 #pragma once
 
 #include <cstddef>

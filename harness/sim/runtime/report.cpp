@@ -1,11 +1,9 @@
 #include "sim/runtime/report.h"
 
-#include <driver_types.h>
-
 #include <nlohmann/json.hpp>
 #include <set>
 
-#include "sim/runtime/host_site.h"
+#include "sim/runtime/calls/host_site.h"
 
 namespace warpbook::sim::runtime {
 namespace {
@@ -64,11 +62,9 @@ json buffer_json(const Buffer& buffer) {
   result["device"] = buffer.device;
   result["bytes"] = buffer.size;
   if (buffer.kind == MemoryKind::kPinned) {
-    // cudaHostRegister's flags have the same values.
-    result["portable"] = (buffer.flags & cudaHostAllocPortable) != 0;
-    result["mapped"] = (buffer.flags & cudaHostAllocMapped) != 0;
-    result["write_combined"] =
-        buffer.origin == Origin::kHostAlloc && (buffer.flags & cudaHostAllocWriteCombined) != 0;
+    result["portable"] = buffer.pin_flags.portable;
+    result["mapped"] = buffer.pin_flags.mapped;
+    result["write_combined"] = buffer.pin_flags.write_combined;
   }
   return result;
 }

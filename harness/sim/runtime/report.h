@@ -3,7 +3,7 @@
 
 #include "sim/execute/trace.h"
 #include "sim/model/model.h"
-#include "sim/runtime/hazards.h"
+#include "sim/runtime/ordering/stream_races.h"
 
 namespace warpbook::sim::runtime {
 

@@ -1,145 +1,169 @@
 // Each form of copy and memset, turned into rows.
-#include "sim/runtime/allocation.h"
-#include "sim/runtime/transfer.h"
+#include "sim/runtime/api/entry.h"
 
 namespace warpbook::sim::runtime {
 namespace {
 
 using std::size_t;
 
+static_assert(same_number(Direction::kHostToHost, cudaMemcpyHostToHost) &&
+              same_number(Direction::kHostToDevice, cudaMemcpyHostToDevice) &&
+              same_number(Direction::kDeviceToHost, cudaMemcpyDeviceToHost) &&
+              same_number(Direction::kDeviceToDevice, cudaMemcpyDeviceToDevice) &&
+              same_number(Direction::kInferred, cudaMemcpyDefault));
+
+// The stream of a call that ends in Async, or kBlocking for the others.
+using AsyncStream = std::optional<cudaStream_t>;
 constexpr AsyncStream kBlocking = std::nullopt;
+
+Queue queue_of(AsyncStream async) {
+  return {stream_of(async.value_or(nullptr)), async.has_value()};
+}
+
+void copy_rows(ApiCall& call, Rows destination, Rows source, Shape shape, cudaMemcpyKind kind,
+               AsyncStream async) {
+  instance().transfers().copy(call, destination, source, shape, static_cast<Direction>(kind),
+                              queue_of(async));
+}
 
 Rows rows_at(const void* pointer, size_t pitch = 0) { return {address_of(pointer), pitch, 0}; }
 
-Rows pitched_rows(const void* pointer, size_t pitch, size_t width) {
+Rows pitched_rows(ApiCall& call, const void* pointer, size_t pitch, size_t width) {
   if (pitch < width) {
-    misuse(cudaErrorInvalidPitchValue, "bad-pitch",
-           {{"pitch", number(pitch)}, {"width", number(width)}});
+    call.fail(CudaError::kInvalidPitchValue, FindingType::kInvalidApiBadPitch,
+              {{fact::kPitch, pitch}, {fact::kWidth, width}});
   }
   return rows_at(pointer, pitch);
 }
 
-Rows volume_rows(const cudaPitchedPtr& volume, cudaPos at, size_t width) {
-  Rows rows = pitched_rows(volume.ptr, volume.pitch, saturating_sum(at.x, width));
+Rows volume_rows(ApiCall& call, const cudaPitchedPtr& volume, cudaPos at, size_t width) {
+  Rows rows = pitched_rows(call, volume.ptr, volume.pitch, saturating_sum(at.x, width));
   rows.slice_pitch = volume.pitch * volume.ysize;
   rows.address += at.x + at.y * rows.pitch + at.z * rows.slice_pitch;
   return rows;
 }
 
-const Array& array_of(cudaArray_const_t handle) {
-  return look_up(state().arrays, address_of(handle), "array");
+const Array& array_of(ApiCall& call, cudaArray_const_t handle) {
+  return instance().textures().array(call, handle_of(handle));
 }
 
 // `at.x` is in bytes.
-Rows array_rows(cudaArray_const_t handle, cudaPos at, Shape shape, const char* side) {
-  const Array& array = array_of(handle);
+Rows array_rows(ApiCall& call, cudaArray_const_t handle, cudaPos at, Shape shape,
+                const char* side) {
+  const Array& array = array_of(call, handle);
   const Rows rows{0, array.row_bytes(), array.row_bytes() * array.rows()};
   const std::uint64_t offset = at.x + at.y * rows.pitch + at.z * rows.slice_pitch;
   if (saturating_sum(at.x, shape.width) > rows.pitch ||
       saturating_sum(at.y, shape.height) > array.rows() ||
       saturating_sum(at.z, shape.depth) > array.slices()) {
-    fail_out_of_bounds(*array.buffer, offset, shape.width * shape.height * shape.depth, side);
+    fail_out_of_bounds(call, *array.buffer, offset, shape.width * shape.height * shape.depth, side);
   }
   return {array.buffer->base + offset, rows.pitch, rows.slice_pitch};
 }
 
-// The old copies that treat an array as one long row.
-Rows flat_array_rows(cudaArray_const_t handle, size_t x, size_t y, const char* side) {
-  return array_rows(handle, {x, y, 0}, {0, 1, 1}, side);
+// For the deprecated copies, which treat an array as one long row.
+Rows flat_array_rows(ApiCall& call, cudaArray_const_t handle, size_t x, size_t y,
+                     const char* side) {
+  return array_rows(call, handle, {x, y, 0}, {0, 1, 1}, side);
 }
 
-Rows symbol_rows(const void* symbol, size_t offset, size_t count, const char* side) {
-  const Buffer& variable = find_symbol(symbol);
+Rows symbol_rows(ApiCall& call, const void* symbol, size_t offset, size_t count, const char* side) {
+  const Buffer& variable = instance().modules().variable(call, symbol);
   if (!variable.contains(variable.base + offset, count)) {
-    fail_out_of_bounds(variable, offset, count, side);
+    fail_out_of_bounds(call, variable, offset, count, side);
   }
   return {variable.base + offset};
 }
 
-void require_symbol_direction(cudaMemcpyKind kind, cudaMemcpyKind usual) {
+void require_symbol_direction(ApiCall& call, cudaMemcpyKind kind, cudaMemcpyKind usual) {
   if (kind == usual || kind == cudaMemcpyDeviceToDevice || kind == cudaMemcpyDefault) return;
-  misuse(cudaErrorInvalidMemcpyDirection, "bad-argument", {{"argument", "kind"}});
+  call.fail(CudaError::kInvalidMemcpyDirection, FindingType::kInvalidApiBadArgument,
+            {{fact::kArgument, "kind"}});
 }
 
 cudaError_t copy_1d(const char* name, void* dst, const void* src, size_t count, cudaMemcpyKind kind,
                     AsyncStream async) {
-  return api(name, [&] { copy_rows(rows_at(dst), rows_at(src), {count}, kind, async); });
+  return api(name, [&](ApiCall& call) {
+    copy_rows(call, rows_at(dst), rows_at(src), {count}, kind, async);
+  });
 }
 
 cudaError_t copy_peer(const char* name, void* dst, int dst_device, const void* src, int src_device,
                       size_t count, AsyncStream async) {
-  return api(name, [&] {
-    require_device(dst_device);
-    require_device(src_device);
-    copy_rows(rows_at(dst), rows_at(src), {count}, cudaMemcpyDeviceToDevice, async);
+  return api(name, [&](ApiCall& call) {
+    instance().devices().at(call, dst_device);
+    instance().devices().at(call, src_device);
+    copy_rows(call, rows_at(dst), rows_at(src), {count}, cudaMemcpyDeviceToDevice, async);
   });
 }
 
 cudaError_t copy_2d(const char* name, void* dst, size_t dpitch, const void* src, size_t spitch,
                     Shape shape, cudaMemcpyKind kind, AsyncStream async) {
-  return api(name, [&] {
-    copy_rows(pitched_rows(dst, dpitch, shape.width), pitched_rows(src, spitch, shape.width), shape,
-              kind, async);
+  return api(name, [&](ApiCall& call) {
+    copy_rows(call, pitched_rows(call, dst, dpitch, shape.width),
+              pitched_rows(call, src, spitch, shape.width), shape, kind, async);
   });
 }
 
 cudaError_t copy_to_array(const char* name, cudaArray_t dst, cudaPos at, const void* src,
                           size_t spitch, Shape shape, cudaMemcpyKind kind, AsyncStream async) {
-  return api(name, [&] {
-    copy_rows(array_rows(dst, at, shape, "destination"), pitched_rows(src, spitch, shape.width),
-              shape, kind, async);
+  return api(name, [&](ApiCall& call) {
+    copy_rows(call, array_rows(call, dst, at, shape, "destination"),
+              pitched_rows(call, src, spitch, shape.width), shape, kind, async);
   });
 }
 
 cudaError_t copy_from_array(const char* name, void* dst, size_t dpitch, cudaArray_const_t src,
                             cudaPos at, Shape shape, cudaMemcpyKind kind, AsyncStream async) {
-  return api(name, [&] {
-    copy_rows(pitched_rows(dst, dpitch, shape.width), array_rows(src, at, shape, "source"), shape,
-              kind, async);
+  return api(name, [&](ApiCall& call) {
+    copy_rows(call, pitched_rows(call, dst, dpitch, shape.width),
+              array_rows(call, src, at, shape, "source"), shape, kind, async);
   });
 }
 
 cudaError_t copy_3d(const char* name, const cudaMemcpy3DParms* p, AsyncStream async) {
-  return api(name, [&] {
-    require_argument(p != nullptr, "p");
-    require_argument((p->srcArray == nullptr) != (p->srcPtr.ptr == nullptr), "srcArray");
-    require_argument((p->dstArray == nullptr) != (p->dstPtr.ptr == nullptr), "dstArray");
+  return api(name, [&](ApiCall& call) {
+    call.require_argument(p != nullptr, "p");
+    call.require_argument((p->srcArray == nullptr) != (p->srcPtr.ptr == nullptr), "srcArray");
+    call.require_argument((p->dstArray == nullptr) != (p->dstPtr.ptr == nullptr), "dstArray");
     // Where an array takes part, widths count its elements.
     cudaArray* const array = p->srcArray != nullptr ? p->srcArray : p->dstArray;
-    const size_t unit = array != nullptr ? array_of(array).element_bytes : 1;
+    const size_t unit = array != nullptr ? array_of(call, array).element_bytes : 1;
     const Shape shape{saturating_product(p->extent.width, unit), p->extent.height, p->extent.depth};
     const auto rows = [&](cudaArray_t handle, const cudaPitchedPtr& volume, cudaPos at,
                           const char* side) {
-      return handle != nullptr ? array_rows(handle, {at.x * unit, at.y, at.z}, shape, side)
-                               : volume_rows(volume, at, shape.width);
+      return handle != nullptr ? array_rows(call, handle, {at.x * unit, at.y, at.z}, shape, side)
+                               : volume_rows(call, volume, at, shape.width);
     };
-    copy_rows(rows(p->dstArray, p->dstPtr, p->dstPos, "destination"),
+    copy_rows(call, rows(p->dstArray, p->dstPtr, p->dstPos, "destination"),
               rows(p->srcArray, p->srcPtr, p->srcPos, "source"), shape, p->kind, async);
   });
 }
 
 cudaError_t copy_to_symbol(const char* name, const void* symbol, const void* src, size_t count,
                            size_t offset, cudaMemcpyKind kind, AsyncStream async) {
-  return api(name, [&] {
-    require_symbol_direction(kind, cudaMemcpyHostToDevice);
-    copy_rows(symbol_rows(symbol, offset, count, "destination"), rows_at(src), {count}, kind,
-              async);
+  return api(name, [&](ApiCall& call) {
+    require_symbol_direction(call, kind, cudaMemcpyHostToDevice);
+    copy_rows(call, symbol_rows(call, symbol, offset, count, "destination"), rows_at(src), {count},
+              kind, async);
   });
 }
 
 cudaError_t copy_from_symbol(const char* name, void* dst, const void* symbol, size_t count,
                              size_t offset, cudaMemcpyKind kind, AsyncStream async) {
-  return api(name, [&] {
-    require_symbol_direction(kind, cudaMemcpyDeviceToHost);
-    copy_rows(rows_at(dst), symbol_rows(symbol, offset, count, "source"), {count}, kind, async);
+  return api(name, [&](ApiCall& call) {
+    require_symbol_direction(call, kind, cudaMemcpyDeviceToHost);
+    copy_rows(call, rows_at(dst), symbol_rows(call, symbol, offset, count, "source"), {count}, kind,
+              async);
   });
 }
 
 cudaError_t fill(const char* name, cudaPitchedPtr volume, int value, cudaExtent extent,
                  AsyncStream async) {
-  return api(name, [&] {
-    fill_rows({address_of(volume.ptr), volume.pitch, volume.pitch * volume.ysize}, value,
-              {extent.width, extent.height, extent.depth}, async);
+  return api(name, [&](ApiCall& call) {
+    instance().transfers().fill(
+        call, {address_of(volume.ptr), volume.pitch, volume.pitch * volume.ysize}, value,
+        {extent.width, extent.height, extent.depth}, queue_of(async));
   });
 }
 
@@ -206,27 +230,27 @@ cudaError_t cudaMemcpy2DFromArrayAsync(void* dst, size_t dpitch, cudaArray_const
 cudaError_t cudaMemcpy2DArrayToArray(cudaArray_t dst, size_t wOffsetDst, size_t hOffsetDst,
                                      cudaArray_const_t src, size_t wOffsetSrc, size_t hOffsetSrc,
                                      size_t width, size_t height, cudaMemcpyKind kind) {
-  return api(__func__, [&] {
+  return api(__func__, [&](ApiCall& call) {
     const Shape shape{width, height};
-    copy_rows(array_rows(dst, {wOffsetDst, hOffsetDst, 0}, shape, "destination"),
-              array_rows(src, {wOffsetSrc, hOffsetSrc, 0}, shape, "source"), shape, kind,
+    copy_rows(call, array_rows(call, dst, {wOffsetDst, hOffsetDst, 0}, shape, "destination"),
+              array_rows(call, src, {wOffsetSrc, hOffsetSrc, 0}, shape, "source"), shape, kind,
               kBlocking);
   });
 }
 
 cudaError_t cudaMemcpyToArray(cudaArray_t dst, size_t wOffset, size_t hOffset, const void* src,
                               size_t count, cudaMemcpyKind kind) {
-  return api(__func__, [&] {
-    copy_rows(flat_array_rows(dst, wOffset, hOffset, "destination"), rows_at(src), {count}, kind,
-              kBlocking);
+  return api(__func__, [&](ApiCall& call) {
+    copy_rows(call, flat_array_rows(call, dst, wOffset, hOffset, "destination"), rows_at(src),
+              {count}, kind, kBlocking);
   });
 }
 
 cudaError_t cudaMemcpyFromArray(void* dst, cudaArray_const_t src, size_t wOffset, size_t hOffset,
                                 size_t count, cudaMemcpyKind kind) {
-  return api(__func__, [&] {
-    copy_rows(rows_at(dst), flat_array_rows(src, wOffset, hOffset, "source"), {count}, kind,
-              kBlocking);
+  return api(__func__, [&](ApiCall& call) {
+    copy_rows(call, rows_at(dst), flat_array_rows(call, src, wOffset, hOffset, "source"), {count},
+              kind, kBlocking);
   });
 }
 

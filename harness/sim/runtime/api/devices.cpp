@@ -1,63 +1,36 @@
 // Choosing, configuring, waiting for and resetting devices; peer access.
-#include "sim/runtime/allocation.h"
-#include "sim/runtime/hardware.h"
-#include "sim/runtime/queue.h"
+#include "sim/runtime/api/entry.h"
 
 namespace warpbook::sim::runtime {
 namespace {
 
-void synchronize_device() {
-  require_device_not_capturing(this_thread().device);
-  wait_on_host(current_device().all_work);
-  spend(model::HostCall::kSynchronize);
+DeviceSettings& current_settings(const ApiCall& call) {
+  return instance().devices().current(call).settings;
 }
 
-void reset_device(int index) {
-  State& all = state();
-  this_thread().now.wait_for(all.devices[index].all_work);
-  flush_output();
-  all.fault = all.sticky_error = this_thread().last_error = cudaSuccess;
-
-  const auto on_device = [index](const auto& entry) { return entry.second.device == index; };
-  for (auto stream = all.streams.begin(); stream != all.streams.end();) {
-    const auto current = stream++;
-    if (on_device(*current)) destroy_stream(current->first);
+std::size_t& limit_setting(ApiCall& call, cudaLimit limit) {
+  DeviceSettings& settings = current_settings(call);
+  switch (limit) {
+    case cudaLimitStackSize:
+      return settings.stack_bytes;
+    case cudaLimitPrintfFifoSize:
+      return settings.printf_buffer_bytes;
+    case cudaLimitMallocHeapSize:
+      return settings.heap_bytes;
+    case cudaLimitDevRuntimePendingLaunchCount:
+      return settings.pending_launches;
+    case cudaLimitMaxL2FetchGranularity:
+      return settings.l2_fetch_bytes;
+    case cudaLimitPersistingL2CacheSize:
+      return settings.persisting_l2_bytes;
+    default:
+      call.fail(CudaError::kUnsupportedLimit, FindingType::kInvalidApiHandledError);
   }
-  std::erase_if(all.events, on_device);
-  std::erase_if(all.arrays, on_device);
-  std::erase_if(all.textures, on_device);
-  std::erase_if(all.graphs, on_device);
-  std::erase_if(all.executable_graphs, on_device);
-  all.modules.unload(index);
-  for (Buffer* buffer : all.memory.live_buffers()) {
-    const bool is_managed_variable =
-        buffer->origin == Origin::kModule && buffer->kind == MemoryKind::kManaged;
-    if (buffer->device == index && !is_managed_variable) release_buffer(*buffer);
-  }
-
-  Device fresh;
-  fresh.legacy_stream = all.devices[index].legacy_stream;
-  all.devices[index] = std::move(fresh);
-  for (Device& other : all.devices) other.reaches[index] = false;
 }
 
-std::size_t& limit_of_device(cudaLimit limit) {
-  const auto entry = current_device().limits.find(limit);
-  if (entry == current_device().limits.end()) {
-    fail_with_note(cudaErrorUnsupportedLimit, "handled-error");
-  }
-  return entry->second;
-}
-
-void set_device_flags(int device, unsigned flags) {
-  require_argument((flags & ~cudaDeviceMask) == 0, "flags");
-  state().devices[device].flags = flags;
-}
-
-bool& peer_access(int peer) {
-  require_device(peer);
-  if (peer == this_thread().device) fail_with_note(cudaErrorPeerAccessUnsupported, "handled-error");
-  return current_device().reaches[peer];
+void set_device_flags(ApiCall& call, int device, unsigned flags) {
+  call.require_argument((flags & ~cudaDeviceMask) == 0, "flags");
+  instance().devices()[device].settings.flags = flags;
 }
 
 }  // namespace
@@ -65,38 +38,39 @@ bool& peer_access(int peer) {
 extern "C" {
 
 cudaError_t cudaGetDeviceCount(int* count) {
-  return query(__func__, [&] { output(count, "count") = state().process_options.devices; });
+  return query(__func__,
+               [&](ApiCall& call) { call.output(count, "count") = instance().devices().count(); });
 }
 
 cudaError_t cudaGetDevice(int* device) {
-  return query(__func__, [&] { output(device, "device") = this_thread().device; });
+  return query(__func__, [&](ApiCall& call) { call.output(device, "device") = call.device(); });
 }
 
 cudaError_t cudaSetDevice(int device) {
-  return query(__func__, [&] {
-    require_device(device);
-    this_thread().device = device;
+  return query(__func__, [&](ApiCall& call) {
+    call.thread().device = instance().devices().at(call, device).index;
   });
 }
 
 cudaError_t cudaInitDevice(int device, unsigned deviceFlags, unsigned flags) {
-  return api(__func__, [&] {
-    require_device(device);
-    if ((flags & cudaInitDeviceFlagsAreValid) != 0) set_device_flags(device, deviceFlags);
+  return api(__func__, [&](ApiCall& call) {
+    instance().devices().at(call, device);
+    if ((flags & cudaInitDeviceFlagsAreValid) != 0) set_device_flags(call, device, deviceFlags);
   });
 }
 
 cudaError_t cudaSetDeviceFlags(unsigned flags) {
-  return api(__func__, [&] { set_device_flags(this_thread().device, flags); });
+  return api(__func__, [&](ApiCall& call) { set_device_flags(call, call.device(), flags); });
 }
 
 cudaError_t cudaGetDeviceFlags(unsigned* flags) {
-  return api(__func__,
-             [&] { output(flags, "flags") = current_device().flags | cudaDeviceMapHost; });
+  return api(__func__, [&](ApiCall& call) {
+    call.output(flags, "flags") = current_settings(call).flags | cudaDeviceMapHost;
+  });
 }
 
 cudaError_t cudaDeviceSynchronize() {
-  return api(__func__, [] { synchronize_device(); });
+  return api(__func__, [](ApiCall& call) { instance().streams().synchronize_device(call); });
 }
 
 #if CUDART_VERSION < 13000
@@ -105,99 +79,108 @@ cudaError_t cudaThreadExit() { return cudaDeviceReset(); }
 #endif
 
 cudaError_t cudaDeviceReset() {
-  return query(__func__, [] { reset_device(this_thread().device); });
+  return query(__func__, [](ApiCall& call) { instance().reset_device(call); });
 }
 
 cudaError_t cudaDeviceSetLimit(cudaLimit limit, std::size_t value) {
-  return api(__func__, [&] {
-    std::size_t& setting = limit_of_device(limit);
-    if (value > memory_bytes(this_thread().device)) {
-      fail_with_note(cudaErrorMemoryAllocation, "handled-error");
+  return api(__func__, [&](ApiCall& call) {
+    std::size_t& setting = limit_setting(call, limit);
+    if (value > instance().devices().current(call).memory_bytes) {
+      call.fail(CudaError::kMemoryAllocation, FindingType::kInvalidApiHandledError);
     }
     setting = value;
   });
 }
 
 cudaError_t cudaDeviceGetLimit(std::size_t* pValue, cudaLimit limit) {
-  return api(__func__, [&] { output(pValue, "pValue") = limit_of_device(limit); });
+  return api(__func__,
+             [&](ApiCall& call) { call.output(pValue, "pValue") = limit_setting(call, limit); });
 }
 
 cudaError_t cudaDeviceSetCacheConfig(cudaFuncCache cacheConfig) {
-  return api(__func__, [&] { current_device().cache_config = cacheConfig; });
+  return api(__func__,
+             [&](ApiCall& call) { current_settings(call).cache_preference = cacheConfig; });
 }
 
 cudaError_t cudaDeviceGetCacheConfig(cudaFuncCache* pCacheConfig) {
-  return api(__func__,
-             [&] { output(pCacheConfig, "pCacheConfig") = current_device().cache_config; });
+  return api(__func__, [&](ApiCall& call) {
+    call.output(pCacheConfig, "pCacheConfig") =
+        static_cast<cudaFuncCache>(current_settings(call).cache_preference);
+  });
 }
 
-// Banks are four bytes wide on every card that CUDA still supports, whatever is asked for.
+// Banks are four bytes wide on every GPU that CUDA still supports, whatever is asked for.
 cudaError_t cudaDeviceSetSharedMemConfig(cudaSharedMemConfig /*config*/) {
-  return api(__func__, [] {});
+  return api(__func__, [](ApiCall&) {});
 }
 
 cudaError_t cudaDeviceGetSharedMemConfig(cudaSharedMemConfig* pConfig) {
-  return api(__func__, [&] { output(pConfig, "pConfig") = cudaSharedMemBankSizeFourByte; });
+  return api(__func__, [&](ApiCall& call) {
+    call.output(pConfig, "pConfig") = cudaSharedMemBankSizeFourByte;
+  });
 }
 
 cudaError_t cudaDeviceGetStreamPriorityRange(int* leastPriority, int* greatestPriority) {
-  return api(__func__, [&] {
+  return api(__func__, [&](ApiCall& call) {
     if (leastPriority != nullptr) *leastPriority = 0;
-    if (greatestPriority != nullptr) *greatestPriority = kGreatestStreamPriority;
+    if (greatestPriority != nullptr) {
+      *greatestPriority = instance().devices().current(call).spec.greatest_stream_priority;
+    }
   });
 }
 
 cudaError_t cudaDeviceCanAccessPeer(int* canAccessPeer, int device, int peerDevice) {
-  return query(__func__, [&] {
-    require_device(device);
-    require_device(peerDevice);
-    output(canAccessPeer, "canAccessPeer") = static_cast<int>(device != peerDevice);
+  return query(__func__, [&](ApiCall& call) {
+    instance().devices().at(call, device);
+    instance().devices().at(call, peerDevice);
+    call.output(canAccessPeer, "canAccessPeer") = static_cast<int>(device != peerDevice);
   });
 }
 
 cudaError_t cudaDeviceGetP2PAttribute(int* value, cudaDeviceP2PAttr attr, int srcDevice,
                                       int dstDevice) {
-  return query(__func__, [&] {
-    require_device(srcDevice);
-    require_device(dstDevice);
-    if (srcDevice == dstDevice) fail_with_note(cudaErrorInvalidDevice, "handled-error");
-    output(value, "value") = static_cast<int>(attr == cudaDevP2PAttrAccessSupported ||
-                                              attr == cudaDevP2PAttrNativeAtomicSupported);
+  return query(__func__, [&](ApiCall& call) {
+    instance().devices().at(call, srcDevice);
+    instance().devices().at(call, dstDevice);
+    if (srcDevice == dstDevice) {
+      call.fail(CudaError::kInvalidDevice, FindingType::kInvalidApiHandledError);
+    }
+    call.output(value, "value") = static_cast<int>(attr == cudaDevP2PAttrAccessSupported ||
+                                                   attr == cudaDevP2PAttrNativeAtomicSupported);
   });
 }
 
 cudaError_t cudaDeviceEnablePeerAccess(int peerDevice, unsigned flags) {
-  return api(__func__, [&] {
-    require_argument(flags == 0, "flags");
-    bool& enabled = peer_access(peerDevice);
-    if (enabled) fail_with_note(cudaErrorPeerAccessAlreadyEnabled, "handled-error");
-    enabled = true;
+  return api(__func__, [&](ApiCall& call) {
+    call.require_argument(flags == 0, "flags");
+    instance().devices().set_peer_access(call, peerDevice, true);
   });
 }
 
 cudaError_t cudaDeviceDisablePeerAccess(int peerDevice) {
-  return api(__func__, [&] {
-    bool& enabled = peer_access(peerDevice);
-    if (!enabled) fail_with_note(cudaErrorPeerAccessNotEnabled, "handled-error");
-    enabled = false;
-  });
+  return api(__func__,
+             [&](ApiCall& call) { instance().devices().set_peer_access(call, peerDevice, false); });
 }
 
 cudaError_t cudaDriverGetVersion(int* driverVersion) {
-  return query(__func__, [&] { output(driverVersion, "driverVersion") = CUDART_VERSION; });
+  return query(__func__, [&](ApiCall& call) {
+    call.output(driverVersion, "driverVersion") = CUDART_VERSION;
+  });
 }
 
 cudaError_t cudaRuntimeGetVersion(int* runtimeVersion) {
-  return query(__func__, [&] { output(runtimeVersion, "runtimeVersion") = CUDART_VERSION; });
+  return query(__func__, [&](ApiCall& call) {
+    call.output(runtimeVersion, "runtimeVersion") = CUDART_VERSION;
+  });
 }
 
-// As on a card with no profiler attached, these do nothing.
+// As on a GPU with no profiler attached, these do nothing.
 cudaError_t cudaProfilerStart() {
-  return api(__func__, [] {});
+  return api(__func__, [](ApiCall&) {});
 }
 
 cudaError_t cudaProfilerStop() {
-  return api(__func__, [] {});
+  return api(__func__, [](ApiCall&) {});
 }
 
 }  // extern "C"

@@ -1,10 +1,14 @@
 // The last error, and the names and texts of errors.
-#include <utility>
+#include <span>
 
-#include "sim/runtime/call.h"
+#include "sim/runtime/api/entry.h"
 
 namespace warpbook::sim::runtime {
 namespace {
+
+#define WARPBOOK_CHECK_NUMBER(name, number) static_assert(cudaError##name == (number));
+WARPBOOK_CUDA_ERRORS(WARPBOOK_CHECK_NUMBER)
+#undef WARPBOOK_CHECK_NUMBER
 
 struct ErrorText {
   cudaError_t error;
@@ -71,14 +75,17 @@ const char* text_of(std::span<const ErrorText> table, cudaError_t error, const c
 }
 
 cudaError_t last_error(const char* name, bool clear) {
-  const Lock lock;
-  ++state().region->report.api_calls[name];
-  cudaError_t& stored = this_thread().last_error;
-  const cudaError_t error = std::exchange(stored, clear ? cudaSuccess : stored);
-  return state().sticky_error != cudaSuccess ? state().sticky_error : error;
+  const ProcessLock lock;
+  return static_cast<cudaError_t>(instance().last_error(this_thread(), name, clear));
 }
 
 }  // namespace
+
+// Called by the generated stand-in for each function that is not implemented: see
+// FromHeaders.cmake.
+int refuse_call(const char* name) {
+  return query(name, [&](ApiCall&) { throw Unsupported(name); });
+}
 
 extern "C" {
 

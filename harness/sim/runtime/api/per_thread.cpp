@@ -1,7 +1,7 @@
 // With --default-stream per-thread, calls have a suffix, and stream 0 is the thread's own.
 #include <utility>
 
-#include "sim/runtime/queue.h"
+#include "sim/runtime/api/entry.h"
 
 // NOLINTBEGIN(bugprone-reserved-identifier): nvcc chose the name.
 extern "C" cudaError_t __cudaLaunchKernel(const void*, dim3, dim3, void**, std::size_t,

@@ -1,93 +1,46 @@
 // Streams, host functions and events.
-#include "sim/runtime/hardware.h"
-#include "sim/runtime/queue.h"
+#include "sim/runtime/api/entry.h"
 
 namespace warpbook::sim::runtime {
 namespace {
 
-cudaError_t create_stream(const char* name, cudaStream_t* handle, unsigned flags, int priority) {
-  return api(name, [&] {
-    require_argument(flags <= cudaStreamNonBlocking, "flags");
-    new_stream(output(handle, "pStream"), flags).priority =
-        std::clamp(priority, kGreatestStreamPriority, 0);
-    spend(model::HostCall::kCreateStream);
+cudaError_t create_stream(const char* name, cudaStream_t* pStream, unsigned flags, int priority) {
+  return api(name, [&](ApiCall& call) {
+    call.require_argument(flags <= cudaStreamNonBlocking, "flags");
+    cudaStream_t& result = call.output(pStream, "pStream");
+    store_handle(result,
+                 instance().streams().create(call, flags != cudaStreamNonBlocking, priority));
   });
 }
 
-// Waiting for the legacy stream waits for the blocking streams too, but not the other way round.
-const Moment& end_of_work(cudaStream_t handle) {
-  const Stream& stream = find_stream(handle);
-  require_not_capturing(stream);
-  return stream.is_legacy() ? state().devices[stream.device].blocking_work : stream.tail;
+const Stream& find_stream(ApiCall& call, cudaStream_t stream) {
+  return instance().streams().at(call, stream_of(stream));
 }
 
-void submit_host_function(cudaStream_t stream, std::function<void()> function) {
-  spend(model::HostCall::kLaunch);
-  submit(find_stream(stream), {current_call().name, {}, nullptr, std::move(function)});
+// The function is the program's own code, so it runs without the lock. If it throws, the program
+// ends, as it would on CUDA's own thread: the exception must not pass for a fault of ours.
+void submit_host_function(ApiCall& call, cudaStream_t stream, std::function<void()> function) {
+  const auto unlocked = [function = std::move(function)]() noexcept {
+    ProcessLock::leave();
+    function();
+    ProcessLock::enter();
+  };
+  instance().streams().submit_host_function(call, stream_of(stream), unlocked);
 }
 
-Event& find_event(cudaEvent_t handle) {
-  return look_up(state().events, address_of(handle), "event");
-}
-
-// An event that the host may ask about.
-Event& uncaptured_event(cudaEvent_t handle) {
-  Event& event = find_event(handle);
-  if (event.capture) break_capture(*event.capture, cudaErrorCapturedEvent, "during-capture");
-  return event;
-}
-
-cudaError_t create_event(const char* name, cudaEvent_t* handle, unsigned flags) {
-  return api(name, [&] {
-    require_argument(flags < 2 * cudaEventInterprocess, "flags");
-    create(state().events, output(handle, "event")).flags = flags;
-    spend(model::HostCall::kEvent);
+cudaError_t create_event(const char* name, cudaEvent_t* event, unsigned flags) {
+  return api(name, [&](ApiCall& call) {
+    call.require_argument(flags < 2 * cudaEventInterprocess, "flags");
+    cudaEvent_t& result = call.output(event, "event");
+    store_handle(result, instance().events().create(call, (flags & cudaEventDisableTiming) == 0));
   });
 }
 
-cudaError_t record_event(const char* name, cudaEvent_t handle, cudaStream_t stream_handle,
-                         unsigned flags) {
-  return api(name, [&] {
-    Event& event = find_event(handle);
-    Stream& stream = find_stream(stream_handle);
+cudaError_t record_event(const char* name, cudaEvent_t event, cudaStream_t stream, unsigned flags) {
+  return api(name, [&](ApiCall& call) {
     if (flags != cudaEventRecordDefault) throw Unsupported("cudaEventRecordExternal");
-    require_same_device(stream, event.device);
-    spend(model::HostCall::kEvent);
-    event.capture = stream.capture;
-    event.capture_tail = stream.capture_tail;
-    if (stream.capture) return;
-    event.recorded = next_start(stream);
-    event.recorded->order_after(state().actors.tick(stream.actor));
-    advance(stream, *event.recorded);
+    instance().events().record(call, handle_of(event), stream_of(stream));
   });
-}
-
-// Waiting for a captured event draws a stream into the capture.
-void wait_in_capture(Stream& stream, const Event& event) {
-  if (!event.capture) {
-    break_capture(*stream.capture, cudaErrorStreamCaptureIsolation, "capture-crossed");
-  }
-  Capture& capture = *event.capture;
-  if (capture.ended) misuse(cudaErrorInvalidValue, "capture-crossed");
-  if (stream.is_legacy()) {
-    break_capture(capture, cudaErrorStreamCaptureImplicit, "default-stream-during-capture");
-  }
-  if (!stream.capture) {
-    stream.capture = event.capture;
-    stream.capture_tail.clear();
-    capture.streams.push_back(&stream);
-  } else if (stream.capture != event.capture) {
-    break_capture(*stream.capture, cudaErrorStreamCaptureMerge, "capture-crossed");
-  }
-  stream.capture_tail.insert(event.capture_tail.begin(), event.capture_tail.end());
-}
-
-const Moment& timed_moment(const Event& event) {
-  if (!event.recorded) misuse(cudaErrorInvalidResourceHandle, "event-not-recorded");
-  if ((event.flags & cudaEventDisableTiming) != 0) {
-    misuse(cudaErrorInvalidResourceHandle, "event-without-timing");
-  }
-  return *event.recorded;
 }
 
 }  // namespace
@@ -107,66 +60,60 @@ cudaError_t cudaStreamCreateWithPriority(cudaStream_t* pStream, unsigned flags, 
 }
 
 cudaError_t cudaStreamDestroy(cudaStream_t stream) {
-  return api(__func__, [&] {
-    destroy_stream(address_of(stream));
-    spend(model::HostCall::kOther);
-  });
+  return api(__func__,
+             [&](ApiCall& call) { instance().streams().destroy(call, handle_of(stream)); });
 }
 
 cudaError_t cudaStreamGetFlags(cudaStream_t hStream, unsigned* flags) {
-  return api(__func__, [&] { output(flags, "flags") = find_stream(hStream).flags; });
+  return api(__func__, [&](ApiCall& call) {
+    call.output(flags, "flags") =
+        find_stream(call, hStream).is_blocking ? cudaStreamDefault : cudaStreamNonBlocking;
+  });
 }
 
 cudaError_t cudaStreamGetPriority(cudaStream_t hStream, int* priority) {
-  return api(__func__, [&] { output(priority, "priority") = find_stream(hStream).priority; });
+  return api(__func__, [&](ApiCall& call) {
+    call.output(priority, "priority") = find_stream(call, hStream).priority;
+  });
 }
 
 cudaError_t cudaStreamGetDevice(cudaStream_t hStream, int* device) {
-  return api(__func__, [&] { output(device, "device") = find_stream(hStream).device; });
+  return api(__func__, [&](ApiCall& call) {
+    call.output(device, "device") = find_stream(call, hStream).device;
+  });
 }
 
 cudaError_t cudaStreamSynchronize(cudaStream_t stream) {
-  return api(__func__, [&] {
-    wait_on_host(end_of_work(stream));
-    spend(model::HostCall::kSynchronize);
-  });
+  return api(__func__,
+             [&](ApiCall& call) { instance().streams().synchronize(call, stream_of(stream)); });
 }
 
 cudaError_t cudaStreamQuery(cudaStream_t stream) {
-  return api(__func__, [&] {
-    if (!poll(end_of_work(stream))) current_call().result = cudaErrorNotReady;
-  });
+  return api(__func__, [&](ApiCall& call) { instance().streams().query(call, stream_of(stream)); });
 }
 
 cudaError_t cudaStreamWaitEvent(cudaStream_t stream, cudaEvent_t event, unsigned flags) {
-  return api(__func__, [&] {
-    Stream& waiting = find_stream(stream);
-    const Event& awaited = find_event(event);
-    require_argument(flags <= cudaEventWaitExternal, "flags");
+  return api(__func__, [&](ApiCall& call) {
+    call.require_argument(flags <= cudaEventWaitExternal, "flags");
     if (flags == cudaEventWaitExternal) throw Unsupported("cudaEventWaitExternal");
-    spend(model::HostCall::kEvent);
-    if (!awaited.capture && !awaited.recorded) return;
-    if (awaited.capture || waiting.capture) return wait_in_capture(waiting, awaited);
-    Moment start = next_start(waiting);
-    start.wait_for(*awaited.recorded);
-    advance(waiting, start);
+    instance().events().make_stream_wait(call, stream_of(stream), handle_of(event));
   });
 }
 
 cudaError_t cudaLaunchHostFunc(cudaStream_t stream, cudaHostFn_t fn, void* userData) {
-  return api(__func__, [&] {
-    require_argument(fn != nullptr, "fn");
-    submit_host_function(stream, [=] { fn(userData); });
+  return api(__func__, [&](ApiCall& call) {
+    call.require_argument(fn != nullptr, "fn");
+    submit_host_function(call, stream, [=] { fn(userData); });
   });
 }
 
 cudaError_t cudaStreamAddCallback(cudaStream_t stream, cudaStreamCallback_t callback,
                                   void* userData, unsigned flags) {
-  return api(__func__, [&] {
-    require_argument(callback != nullptr, "callback");
-    require_argument(flags == 0, "flags");
-    require_not_capturing(find_stream(stream));
-    submit_host_function(stream, [=] { callback(stream, cudaSuccess, userData); });
+  return api(__func__, [&](ApiCall& call) {
+    call.require_argument(callback != nullptr, "callback");
+    call.require_argument(flags == 0, "flags");
+    instance().streams().captures().require_not_capturing(call, find_stream(call, stream));
+    submit_host_function(call, stream, [=] { callback(stream, cudaSuccess, userData); });
   });
 }
 
@@ -179,10 +126,7 @@ cudaError_t cudaEventCreateWithFlags(cudaEvent_t* event, unsigned flags) {
 }
 
 cudaError_t cudaEventDestroy(cudaEvent_t event) {
-  return api(__func__, [&] {
-    find_event(event);
-    state().events.erase(address_of(event));
-  });
+  return api(__func__, [&](ApiCall& call) { instance().events().destroy(call, handle_of(event)); });
 }
 
 cudaError_t cudaEventRecord(cudaEvent_t event, cudaStream_t stream) {
@@ -194,40 +138,21 @@ cudaError_t cudaEventRecordWithFlags(cudaEvent_t event, cudaStream_t stream, uns
 }
 
 cudaError_t cudaEventSynchronize(cudaEvent_t event) {
-  return api(__func__, [&] {
-    wait_on_host(uncaptured_event(event).recorded.value_or(Moment{}));
-    spend(model::HostCall::kSynchronize);
-  });
+  return api(__func__,
+             [&](ApiCall& call) { instance().events().synchronize(call, handle_of(event)); });
 }
 
 cudaError_t cudaEventQuery(cudaEvent_t event) {
-  return api(__func__, [&] {
-    const auto& recorded = uncaptured_event(event).recorded;
-    if (recorded && !poll(*recorded)) current_call().result = cudaErrorNotReady;
-  });
+  return api(__func__, [&](ApiCall& call) { instance().events().query(call, handle_of(event)); });
 }
 
+// CUDA 12.8's headers rename this function with a macro, so __func__ would be the wrong name.
 cudaError_t cudaEventElapsedTime(float* ms, cudaEvent_t start, cudaEvent_t end) {
-  return api("cudaEventElapsedTime", [&] {
-    float& result = output(ms, "ms");
-    const Event& first = uncaptured_event(start);
-    const Event& last = uncaptured_event(end);
-    const Moment& from = timed_moment(first);
-    const Moment& to = timed_moment(last);
-    if (first.device != last.device) {
-      misuse(cudaErrorInvalidResourceHandle, "wrong-device",
-             {{"handle", "event"}, {"device", last.device}, {"current_device", first.device}});
-    }
-    auto& unanswered = state().region->unanswered_timings;
-    if (poll(from) && poll(to)) {
-      unanswered.erase(address_of(end));
-      result = static_cast<float>(1e3 * (to.seconds - from.seconds));
-      return;
-    }
-    // A mistake only if the program never asks again.
-    unanswered[address_of(end)] =
-        call_finding("invalid-api", "event-not-ready", {{"error", "cudaErrorNotReady"}});
-    current_call().result = cudaErrorNotReady;
+  return api("cudaEventElapsedTime", [&](ApiCall& call) {
+    float& result = call.output(ms, "ms");
+    const auto seconds =
+        instance().events().seconds_between(call, handle_of(start), handle_of(end));
+    if (seconds) result = static_cast<float>(1e3 * *seconds);
   });
 }
 

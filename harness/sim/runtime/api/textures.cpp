@@ -1,148 +1,78 @@
 // CUDA arrays and texture objects.
-#include "sim/runtime/allocation.h"
-#include "sim/runtime/hardware.h"
-#include "sim/runtime/queue.h"
+#include "sim/runtime/api/entry.h"
 
 namespace warpbook::sim::runtime {
 namespace {
 
 using Format = alu::Texture::Format;
+using Addressing = alu::Texture::Addressing;
 
-void require_texture(bool is_valid, const char* reason, cudaError_t error = cudaErrorInvalidValue) {
-  if (!is_valid) misuse(error, "bad-texture", {{"reason", reason}});
+static_assert(same_number(Format::kSigned, cudaChannelFormatKindSigned) &&
+              same_number(Format::kUnsigned, cudaChannelFormatKindUnsigned) &&
+              same_number(Format::kFloat, cudaChannelFormatKindFloat));
+static_assert(same_number(Addressing::kWrap, cudaAddressModeWrap) &&
+              same_number(Addressing::kClamp, cudaAddressModeClamp) &&
+              same_number(Addressing::kMirror, cudaAddressModeMirror) &&
+              same_number(Addressing::kBorder, cudaAddressModeBorder));
+
+struct TextureDescription {
+  cudaResourceDesc resource;
+  cudaTextureDesc texture;
+};
+
+TexelFormat format_of(const cudaChannelFormatDesc& desc) {
+  if (desc.f > cudaChannelFormatKindNone) throw Unsupported("packed and compressed textures");
+  TexelFormat format{{desc.x, desc.y, desc.z, desc.w}, {}};
+  if (desc.f != cudaChannelFormatKindNone) format.type = static_cast<Format>(desc.f);
+  return format;
 }
 
-// Returns the size of a texel.
-std::uint64_t read_format(const cudaChannelFormatDesc& format, alu::Texture& texture) {
-  if (format.f > cudaChannelFormatKindNone) throw Unsupported("packed and compressed textures");
-  const bool is_float = format.f == cudaChannelFormatKindFloat;
-  const int bits = format.x;
-  texture.channels = format.y == 0 ? 1 : format.z == 0 ? 2 : 4;
-  texture.bytes_per_channel = bits / 8;
-  texture.format = is_float                                  ? Format::kFloat
-                   : format.f == cudaChannelFormatKindSigned ? Format::kSigned
-                                                             : Format::kUnsigned;
-  const int upper_bits = texture.channels == 4 ? bits : 0;
-  require_texture(format.f != cudaChannelFormatKindNone &&
-                      (bits == 32 || bits == 16 || (bits == 8 && !is_float)) &&
-                      (format.y == 0 || format.y == bits) && format.z == upper_bits &&
-                      format.w == upper_bits,
-                  "format", cudaErrorInvalidChannelDescriptor);
-  return static_cast<std::uint64_t>(texture.channels) * texture.bytes_per_channel;
+cudaChannelFormatDesc channel_desc_of(const Array& array) {
+  const auto [x, y, z, w] = array.format.bits;
+  return {x, y, z, w, static_cast<cudaChannelFormatKind>(array.format.type.value())};
 }
 
-Array& find_array(cudaArray_const_t handle) {
-  return look_up(state().arrays, address_of(handle), "array");
+Texels texels_of(ApiCall& call, const cudaResourceDesc& resource) {
+  if (resource.resType == cudaResourceTypeArray) return handle_of(resource.res.array.array);
+  if (resource.resType == cudaResourceTypeLinear) {
+    const auto& linear = resource.res.linear;
+    return LinearTexels{address_of(linear.devPtr), format_of(linear.desc), linear.sizeInBytes};
+  }
+  if (resource.resType == cudaResourceTypeMipmappedArray) throw Unsupported("mipmapped textures");
+  call.require_argument(resource.resType == cudaResourceTypePitch2D, "resType");
+  const auto& image = resource.res.pitch2D;
+  return PitchedTexels{address_of(image.devPtr), format_of(image.desc), image.width, image.height,
+                       image.pitchInBytes};
 }
 
-cudaError_t create_array(const char* name, cudaArray_t* handle, const cudaChannelFormatDesc* format,
-                         cudaExtent extent, unsigned flags) {
-  return api(name, [&] {
-    output(handle, "array") = nullptr;
-    require_argument(format != nullptr, "desc");
+Sampling sampling_of(const cudaTextureDesc& desc) {
+  if (desc.sRGB != 0) throw Unsupported("sRGB textures");
+  Sampling sampling;
+  sampling.normalized_values = desc.readMode == cudaReadModeNormalizedFloat;
+  sampling.normalized_coordinates = desc.normalizedCoords != 0;
+  sampling.linear_filter = desc.filterMode == cudaFilterModeLinear;
+  for (int axis = 0; axis < 3; ++axis) {
+    sampling.addressing[axis] = static_cast<Addressing>(desc.addressMode[axis]);
+  }
+  std::copy_n(desc.borderColor, 4, sampling.border.begin());
+  return sampling;
+}
+
+const TextureDescription& description_of(ApiCall& call, cudaTextureObject_t texture) {
+  return std::any_cast<const TextureDescription&>(
+      instance().textures().at(call, texture).description);
+}
+
+cudaError_t create_array(const char* name, cudaArray_t* array, const cudaChannelFormatDesc* desc,
+                         Shape extent, unsigned flags) {
+  return api(name, [&](ApiCall& call) {
+    cudaArray_t& result = call.output(array, "array") = nullptr;
+    call.require_argument(desc != nullptr, "desc");
     if ((flags & ~(cudaArraySurfaceLoadStore | cudaArrayTextureGather)) != 0) {
       throw Unsupported("layered, cubemap and sparse arrays");
     }
-    require_no_strict_capture();
-    const bool fits = extent.depth == 0
-                          ? extent.width <= kMaxTexture2D[0] && extent.height <= kMaxTexture2D[1]
-                          : extent.height != 0 && std::max({extent.width, extent.height,
-                                                            extent.depth}) <= kMaxTexture3D;
-    require_texture(extent.width != 0 && fits, "size");
-    alu::Texture unused;
-    Array array{{this_thread().device, {}},   *format, extent, flags,
-                read_format(*format, unused), {}};
-    const std::uint64_t size = array.row_bytes() * array.rows() * array.slices();
-    array.buffer = allocate_buffer(MemoryKind::kDevice, Origin::kArray, size).shared_from_this();
-    create(state().arrays, *handle) = std::move(array);
-    spend(model::HostCall::kMalloc, size);
+    store_handle(result, instance().textures().create_array(call, format_of(*desc), extent, flags));
   });
-}
-
-Buffer& bind_memory(const void* pointer, std::uint64_t bytes, alu::Texture& texture) {
-  Buffer& buffer = checked_device_buffer(address_of(pointer), bytes, "source");
-  require_texture(address_of(pointer) % kTextureAlignment == 0, "alignment");
-  texture.offset = address_of(pointer) - buffer.base;
-  return buffer;
-}
-
-Dim3 texel_extent(std::uint64_t width, std::uint64_t height = 1, std::uint64_t depth = 1) {
-  return {static_cast<std::uint32_t>(width), static_cast<std::uint32_t>(height),
-          static_cast<std::uint32_t>(depth)};
-}
-
-Buffer& read_resource(const cudaResourceDesc& resource, alu::Texture& texture) {
-  if (resource.resType == cudaResourceTypeArray) {
-    const Array& array = find_array(resource.res.array.array);
-    read_format(array.format, texture);
-    texture.extent = texel_extent(array.extent.width, array.rows(), array.slices());
-    texture.pitch = array.row_bytes();
-    return *array.buffer;
-  }
-  if (resource.resType == cudaResourceTypeLinear) {
-    const auto& linear = resource.res.linear;
-    const std::uint64_t texels = linear.sizeInBytes / read_format(linear.desc, texture);
-    require_texture(texels <= kMaxLinearTextureWidth, "size");
-    texture.over_linear_memory = true;
-    texture.extent = texel_extent(texels);
-    texture.pitch = linear.sizeInBytes;
-    return bind_memory(linear.devPtr, linear.sizeInBytes, texture);
-  }
-  if (resource.resType == cudaResourceTypeMipmappedArray) throw Unsupported("mipmapped textures");
-  require_argument(resource.resType == cudaResourceTypePitch2D, "resType");
-  const auto& image = resource.res.pitch2D;
-  require_texture(image.width - 1 < kMaxTexture2D[0] && image.height - 1 < kMaxTexture2D[1],
-                  "size");
-  const std::uint64_t row_bytes = image.width * read_format(image.desc, texture);
-  require_texture(
-      image.pitchInBytes % kTexturePitchAlignment == 0 && image.pitchInBytes >= row_bytes, "pitch");
-  texture.extent = texel_extent(image.width, image.height);
-  texture.pitch = image.pitchInBytes;
-  return bind_memory(image.devPtr,
-                     saturating_sum(saturating_product(image.height - 1, texture.pitch), row_bytes),
-                     texture);
-}
-
-void read_sampling(const cudaTextureDesc& given, alu::Texture& texture) {
-  if (given.sRGB != 0) throw Unsupported("sRGB textures");
-  const bool is_float = texture.format == Format::kFloat;
-  if (given.readMode == cudaReadModeNormalizedFloat) {
-    require_texture(!is_float && texture.bytes_per_channel < 4, "normalized-needs-small-integers",
-                    cudaErrorInvalidNormSetting);
-    texture.normalized_values = true;
-  }
-  const bool filters = given.filterMode == cudaFilterModeLinear;
-  require_texture(!filters || is_float || texture.normalized_values, "filter-needs-floats",
-                  cudaErrorInvalidFilterSetting);
-  if (texture.over_linear_memory) return;
-  texture.linear_filter = filters;
-  texture.normalized_coordinates = given.normalizedCoords != 0;
-  for (int axis = 0; axis < 3; ++axis) {
-    cudaTextureAddressMode mode = given.addressMode[axis];
-    require_argument(static_cast<unsigned>(mode) <= cudaAddressModeBorder, "addressMode");
-    if (!texture.normalized_coordinates && mode != cudaAddressModeBorder) {
-      mode = cudaAddressModeClamp;
-    }
-    texture.addressing[axis] = static_cast<alu::Texture::Addressing>(mode);
-  }
-  std::copy_n(given.borderColor, 4, texture.border.begin());
-}
-
-const TextureObject& find_texture(cudaTextureObject_t handle) {
-  return look_up(state().textures, handle, "texture");
-}
-
-// CUDA does not promise that destroying a texture object waits for the kernels that use it.
-void check_unused(const TextureObject& object) {
-  for (const auto& [actor, work] : object.last_fetchers) {
-    if (this_thread().now.follows(work.stamp)) continue;
-    Finding finding = call_finding("stream-race", "texture-in-use",
-                                   {{"first", work.name},
-                                    {"first_stream", number(work.stream)},
-                                    {"first_device", number(work.device)}});
-    finding.sites.push_back(host_site("read", work.site));
-    return state().region->report.findings.add(std::move(finding));
-  }
 }
 
 }  // namespace
@@ -160,72 +90,65 @@ cudaError_t cudaMallocArray(cudaArray_t* array, const cudaChannelFormatDesc* des
 
 cudaError_t cudaMalloc3DArray(cudaArray_t* array, const cudaChannelFormatDesc* desc,
                               cudaExtent extent, unsigned flags) {
-  return create_array(__func__, array, desc, extent, flags);
+  return create_array(__func__, array, desc, {extent.width, extent.height, extent.depth}, flags);
 }
 
 cudaError_t cudaFreeArray(cudaArray_t array) {
-  return api(__func__, [&] {
-    if (array == nullptr) return;
-    Buffer& buffer = *find_array(array).buffer;
-    wait_for_users(buffer);
-    spend(model::HostCall::kFree, buffer.size);
-    release_buffer(buffer);
-    state().arrays.erase(address_of(array));
+  return api(__func__, [&](ApiCall& call) {
+    if (array != nullptr) instance().textures().destroy_array(call, handle_of(array));
   });
 }
 
 cudaError_t cudaArrayGetInfo(cudaChannelFormatDesc* desc, cudaExtent* extent, unsigned* flags,
                              cudaArray_t array) {
-  return api(__func__, [&] {
-    const Array& found = find_array(array);
-    if (desc != nullptr) *desc = found.format;
-    if (extent != nullptr) *extent = found.extent;
+  return api(__func__, [&](ApiCall& call) {
+    const Array& found = instance().textures().array(call, handle_of(array));
+    if (desc != nullptr) *desc = channel_desc_of(found);
+    if (extent != nullptr) *extent = {found.extent.width, found.extent.height, found.extent.depth};
     if (flags != nullptr) *flags = found.flags;
   });
 }
 
 cudaError_t cudaGetChannelDesc(cudaChannelFormatDesc* desc, cudaArray_const_t array) {
-  return api(__func__, [&] { output(desc, "desc") = find_array(array).format; });
+  return api(__func__, [&](ApiCall& call) {
+    call.output(desc, "desc") =
+        channel_desc_of(instance().textures().array(call, handle_of(array)));
+  });
 }
 
 cudaError_t cudaCreateTextureObject(cudaTextureObject_t* pTexObject,
                                     const cudaResourceDesc* pResDesc,
                                     const cudaTextureDesc* pTexDesc,
                                     const cudaResourceViewDesc* pResViewDesc) {
-  return api(__func__, [&] {
-    output(pTexObject, "pTexObject") = 0;
-    require_argument(pResDesc != nullptr, "pResDesc");
-    require_argument(pTexDesc != nullptr, "pTexDesc");
+  return api(__func__, [&](ApiCall& call) {
+    call.output(pTexObject, "pTexObject") = 0;
+    call.require_argument(pResDesc != nullptr, "pResDesc");
+    call.require_argument(pTexDesc != nullptr, "pTexDesc");
     if (pResViewDesc != nullptr) throw Unsupported("texture resource views");
-    alu::Texture texture;
-    Buffer& buffer = read_resource(*pResDesc, texture);
-    read_sampling(*pTexDesc, texture);
-    texture.allocation = &buffer;
-    TextureObject& object = create(state().textures, *pTexObject);
-    object.resource = *pResDesc;
-    object.description = *pTexDesc;
-    object.texture = texture;
-    object.buffer = buffer.shared_from_this();
-    spend(model::HostCall::kOther);
+    const Texels texels = texels_of(call, *pResDesc);
+    *pTexObject = instance().textures().create(call, texels, sampling_of(*pTexDesc),
+                                               TextureDescription{*pResDesc, *pTexDesc});
   });
 }
 
 cudaError_t cudaDestroyTextureObject(cudaTextureObject_t texObject) {
-  return api(__func__, [&] {
-    if (texObject == 0) return;
-    check_unused(find_texture(texObject));
-    state().textures.erase(texObject);
+  return api(__func__, [&](ApiCall& call) {
+    if (texObject != 0) instance().textures().destroy(call, texObject);
   });
 }
 
 cudaError_t cudaGetTextureObjectResourceDesc(cudaResourceDesc* pResDesc,
                                              cudaTextureObject_t texObject) {
-  return api(__func__, [&] { output(pResDesc, "pResDesc") = find_texture(texObject).resource; });
+  return api(__func__, [&](ApiCall& call) {
+    call.output(pResDesc, "pResDesc") = description_of(call, texObject).resource;
+  });
 }
 
 cudaError_t cudaGetTextureObjectTextureDesc(cudaTextureDesc* pTexDesc,
                                             cudaTextureObject_t texObject) {
-  return api(__func__, [&] { output(pTexDesc, "pTexDesc") = find_texture(texObject).description; });
+  return api(__func__, [&](ApiCall& call) {
+    call.output(pTexDesc, "pTexDesc") = description_of(call, texObject).texture;
+  });
 }
 
 }  // extern "C"

@@ -1,9 +1,9 @@
 // The functions that -fsanitize=thread makes host code call before each access. They stand in for
 // ThreadSanitizer's, and check the access against unfinished work on the devices.
+#include <array>
 #include <cstring>
 
-#include "sim/runtime/host/threads.h"
-#include "sim/runtime/state.h"
+#include "sim/runtime/host/hooks.h"
 
 namespace warpbook::sim::runtime {
 namespace {
@@ -25,10 +25,9 @@ __attribute__((noinline)) void check_watched(ByteRange range, HostAccess access)
     }
   }
   if (inside_runtime || range.begin == range.end) return;
-  const Lock lock;
-  if (known.version != host_watch.version) known = {host_watch.version};
-  known.ranges[known.next++ % known.ranges.size()] =
-      state().region->hazards.check_host(range, access, this_thread().now);
+  const SafeRange safe = check_host_access(range, access);
+  if (known.version != safe.version) known = {safe.version};
+  known.ranges[known.next++ % known.ranges.size()] = safe.addresses;
 }
 
 inline void check_access(const volatile void* pointer, std::size_t bytes, HostAccess access) {

@@ -4,9 +4,7 @@
 #include <csignal>
 #include <cstdio>
 
-#include "sim/runtime/queue.h"
-#include "sim/runtime/region.h"
-#include "sim/runtime/transfer.h"
+#include "sim/runtime/api/process.h"
 
 namespace warpbook::sim::runtime {
 namespace {
@@ -17,19 +15,14 @@ constexpr unsigned kSecondsToReport = 10;
 struct sigaction earlier_actions[NSIG];
 
 std::optional<Finding> explain_fault(std::uint64_t address, bool in_runtime) {
-  if (in_runtime) {
-    const char* const side = faulting_copy_side(address);
-    if (side == nullptr) return std::nullopt;
-    return call_finding("invalid-pointer", "copy", {{"side", side}});
-  }
-  const Buffer* const buffer = state().memory.find(address);
+  if (in_runtime) return instance().transfers().explain_crash(address);
+  const Buffer* const buffer = instance().memory().buffer_at(address);
   if (buffer == nullptr) return std::nullopt;
-  Finding finding{!buffer->host_can_access() ? "invalid-pointer"
-                  : buffer->freed            ? "use-after-free"
-                                             : "out-of-bounds",
-                  "host-access",
-                  {host_site("access", capture_interrupted_site())},
-                  {{"offset", number(address - buffer->base)}}};
+  const FindingType type = !buffer->host_can_access() ? FindingType::kInvalidPointerHostAccess
+                           : buffer->freed            ? FindingType::kUseAfterFreeHostAccess
+                                                      : FindingType::kOutOfBoundsHostAccess;
+  Finding finding(type, {host_site("access", capture_interrupted_site())},
+                  {{fact::kOffset, address - buffer->base}});
   buffer->describe(finding);
   return finding;
 }
@@ -41,17 +34,17 @@ void on_fatal_signal(int signal, siginfo_t* info, void* /*context*/) {
   std::signal(SIGALRM, SIG_DFL);
   alarm(kSecondsToReport);
   const bool in_runtime = inside_runtime;
-  if (!in_runtime) Lock::enter();
-  Report& report = state().region->report;
+  if (!in_runtime) ProcessLock::enter();
+  Report& report = instance().region().report();
   report.crash_signal = signal;
   if (signal == SIGSEGV || signal == SIGBUS) {
     if (auto finding = explain_fault(address_of(info->si_addr), in_runtime)) {
       report.findings.add(std::move(*finding));
     }
   }
-  write_final_report(false);
+  write_final_report(/*orderly=*/false);
   std::fflush(stdout);
-  if (!in_runtime) Lock::leave();
+  if (!in_runtime) ProcessLock::leave();
   alarm(0);
   // A real fault happens again on return, and reaches the earlier handler with its address.
   if (info->si_code <= 0) raise(signal);
@@ -59,8 +52,8 @@ void on_fatal_signal(int signal, siginfo_t* info, void* /*context*/) {
 
 __attribute__((constructor)) void install_crash_handler() {
   {
-    const Lock lock;
-    this_thread();
+    const ProcessLock lock;
+    this_thread();  // Creates the runtime now, while it is safe to.
   }
   // Its own stack lets the handler run after the program's has overflowed.
   static char handler_stack[256 << 10];

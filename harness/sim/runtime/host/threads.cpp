@@ -1,14 +1,13 @@
-// Stands in front of the C library's thread functions, to carry order and modelled time across.
-#include "sim/runtime/host/threads.h"
-
+// Wraps the C library's thread functions, to carry order and modelled time between threads.
 #include <dlfcn.h>
 #include <pthread.h>
 #include <semaphore.h>
 #include <unistd.h>
 
-#include "sim/runtime/queue.h"
+#include "sim/runtime/api/process.h"
 
-// The C library's own function. Looked up without a guard, which might itself lock a mutex.
+// The C library's own function. Looked up without a static's guard, which might itself lock a
+// mutex.
 #define WARPBOOK_REAL(name)                                                              \
   ([] {                                                                                  \
     static constinit std::atomic<void*> real{nullptr};                                   \
@@ -19,88 +18,65 @@
 namespace warpbook::sim::runtime {
 namespace {
 
-constexpr std::size_t kRememberedCriticalSections = 64;
-// Atomics share meetings, which keeps their number small and can only hide a race.
-constexpr std::size_t kAtomicMeetings = 31;
+// Atomics share a few sync objects, by address. That saves memory, and can only hide a race.
+constexpr std::size_t kAtomicSlots = 31;
 
 constinit std::atomic<bool> has_threads{false};
 
 bool is_tracked() { return has_threads.load(std::memory_order_relaxed) && !inside_runtime; }
 
-Meeting& meeting_at(const void* object) { return state().region->meetings[object]; }
+enum AtomicRole { kRelease, kAcquire };
 
-enum Direction { kRelease, kAcquire };
-
-void pass_order(const volatile void* atomic, Direction direction) {
-  static constinit thread_local std::uint64_t passed_at[kAtomicMeetings][2] = {};
+void pass_order(const volatile void* atomic, AtomicRole role) {
+  static constinit thread_local std::uint64_t passed_at[kAtomicSlots][2] = {};
   if (!is_tracked()) return;
-  const std::uint64_t slot = reinterpret_cast<std::uint64_t>(atomic) % kAtomicMeetings;
-  if (passed_at[slot][direction] == clocks_version) return;
-  const Lock lock(/*may_change_clocks=*/false);
-  Moment* from = &this_thread().now;
-  Moment* to = &meeting_at(reinterpret_cast<const void*>(slot)).released;
-  if (direction == kAcquire) std::swap(from, to);
-  if (!to->follows(*from)) {
-    to->order_after(*from);
-    ++clocks_version;
-  }
-  passed_at[slot][direction] = clocks_version;
+  const std::uint64_t slot = reinterpret_cast<std::uint64_t>(atomic) % kAtomicSlots;
+  if (passed_at[slot][role] == clocks_version) return;
+  const ProcessLock lock(/*may_change_clocks=*/false);
+  HostThreads& threads = instance().threads();
+  const auto* const object = reinterpret_cast<const void*>(slot);
+  const bool changed = role == kAcquire ? threads.acquire_atomic(this_thread(), object)
+                                        : threads.release_atomic(this_thread(), object);
+  if (changed) ++clocks_version;
+  passed_at[slot][role] = clocks_version;
 }
 
-void depart(const void* object) {
+void before_release(const void* object) {
   if (!is_tracked()) return;
-  const Lock lock;
-  meeting_at(object).released.wait_for(this_thread().now);
+  const ProcessLock lock;
+  instance().threads().release(this_thread(), object);
 }
 
-void arrive(const void* object) {
+void after_acquire(const void* object) {
   if (!is_tracked()) return;
-  const Lock lock;
-  this_thread().now.wait_for(meeting_at(object).released);
+  const ProcessLock lock;
+  instance().threads().acquire(this_thread(), object);
 }
 
-// Which thread gets a mutex first is luck. So a thread is delayed only if the mutex is held at its
-// own modelled time, and not because another has run ahead.
-void on_locked(const void* mutex) {
+void after_lock(const void* mutex) {
   if (!is_tracked()) return;
-  const Lock lock;
-  Meeting& meeting = meeting_at(mutex);
-  Moment& now = this_thread().now;
-  now.order_after(meeting.released);
-  for (bool delayed = true; delayed;) {
-    delayed = false;
-    for (const model::Span& held : meeting.held) {
-      if (now.seconds < held.start || now.seconds >= held.end) continue;
-      now.seconds = held.end;
-      delayed = true;
-    }
-  }
-  meeting.locked_at = now.seconds;
+  const ProcessLock lock;
+  instance().threads().lock(this_thread(), mutex);
 }
 
-void on_unlocking(const void* mutex) {
+void before_unlock(const void* mutex) {
   if (!is_tracked()) return;
-  const Lock lock;
-  Meeting& meeting = meeting_at(mutex);
-  const Moment& now = this_thread().now;
-  meeting.released.wait_for(now);
-  if (now.seconds <= meeting.locked_at) return;
-  meeting.held.push_back({meeting.locked_at, now.seconds});
-  if (meeting.held.size() > kRememberedCriticalSections) meeting.held.pop_front();
+  const ProcessLock lock;
+  instance().threads().unlock(this_thread(), mutex);
 }
 
 template <typename Wait>
 int wait_for_condition(pthread_mutex_t* mutex, const Wait& wait) {
-  on_unlocking(mutex);
+  before_unlock(mutex);
   const int result = wait();
-  if (result == 0) arrive(mutex);
-  on_locked(mutex);
+  if (result == 0) after_acquire(mutex);
+  after_lock(mutex);
   return result;
 }
 
 void pass_time(double seconds) {
   if (inside_runtime) return;
-  const Lock lock;
+  const ProcessLock lock;
   this_thread().now.seconds += seconds;
 }
 
@@ -110,7 +86,7 @@ struct ThreadStart {
   HostThread* thread;
 
   ~ThreadStart() {  // Also runs if the thread leaves by pthread_exit.
-    const Lock lock;
+    const ProcessLock lock;
     thread->finished = true;
   }
 };
@@ -118,34 +94,29 @@ struct ThreadStart {
 void* run_thread(void* given) {
   const std::unique_ptr<ThreadStart> start(static_cast<ThreadStart*>(given));
   {
-    const Lock lock;
-    adopt_thread(*start->thread);
+    const ProcessLock lock;
+    set_this_thread(*start->thread);
     start->thread->id = pthread_self();
   }
   return start->function(start->argument);
 }
 
 HostThread& make_child_thread() {
-  const Lock lock;
-  HostThread& child = state().threads.emplace_back();
-  child.number = ++state().region->threads_made;
-  child.now = this_thread().now;
-  return child;
+  const ProcessLock lock;
+  return instance().threads().add_child(this_thread());
 }
 
-void on_joined(pthread_t id) {
-  const Lock lock;
-  state().threads.remove_if([id](const HostThread& thread) {
-    if (!thread.finished || pthread_equal(thread.id, id) == 0) return false;
-    this_thread().now.wait_for(thread.now);
-    for (const std::uint64_t own : thread.own_streams) {
-      if (state().streams.contains(own)) destroy_stream(own);
-    }
-    return true;
-  });
+void after_join(pthread_t id) {
+  const ProcessLock lock;
+  instance().join_thread(this_thread(), id);
 }
 
 }  // namespace
+
+SafeRange check_host_access(ByteRange range, HostAccess access) {
+  const ProcessLock lock;
+  return {instance().races().check_host(range, access, this_thread().now), host_watch.version};
+}
 
 void release_atomic(const volatile void* address) { pass_order(address, kRelease); }
 void acquire_atomic(const volatile void* address) { pass_order(address, kAcquire); }
@@ -169,24 +140,24 @@ int pthread_create(pthread_t* id, const pthread_attr_t* attributes, void* (*func
 
 int pthread_join(pthread_t id, void** value) {
   const int result = WARPBOOK_REAL(pthread_join)(id, value);
-  if (result == 0 && is_tracked()) on_joined(id);
+  if (result == 0 && is_tracked()) after_join(id);
   return result;
 }
 
 int pthread_mutex_lock(pthread_mutex_t* mutex) noexcept {
   const int result = WARPBOOK_REAL(pthread_mutex_lock)(mutex);
-  if (result == 0) on_locked(mutex);
+  if (result == 0) after_lock(mutex);
   return result;
 }
 
 int pthread_mutex_trylock(pthread_mutex_t* mutex) noexcept {
   const int result = WARPBOOK_REAL(pthread_mutex_trylock)(mutex);
-  if (result == 0) on_locked(mutex);
+  if (result == 0) after_lock(mutex);
   return result;
 }
 
 int pthread_mutex_unlock(pthread_mutex_t* mutex) noexcept {
-  on_unlocking(mutex);
+  before_unlock(mutex);
   return WARPBOOK_REAL(pthread_mutex_unlock)(mutex);
 }
 
@@ -208,24 +179,24 @@ int pthread_cond_clockwait(pthread_cond_t* condition, pthread_mutex_t* mutex, cl
 }
 
 int pthread_barrier_wait(pthread_barrier_t* barrier) noexcept {
-  depart(barrier);
+  before_release(barrier);
   const int result = WARPBOOK_REAL(pthread_barrier_wait)(barrier);
-  arrive(barrier);
+  after_acquire(barrier);
   return result;
 }
 
 int sem_post(sem_t* semaphore) noexcept {
-  depart(semaphore);
+  before_release(semaphore);
   return WARPBOOK_REAL(sem_post)(semaphore);
 }
 
 int sem_wait(sem_t* semaphore) {
   const int result = WARPBOOK_REAL(sem_wait)(semaphore);
-  if (result == 0) arrive(semaphore);
+  if (result == 0) after_acquire(semaphore);
   return result;
 }
 
-// Work ends while the host sleeps, though that orders nothing.
+// Sleeping advances modelled time, so work can end meanwhile. It orders nothing.
 int nanosleep(const timespec* duration, timespec* remaining) {
   const timespec asked = *duration;
   const int result = WARPBOOK_REAL(nanosleep)(duration, remaining);

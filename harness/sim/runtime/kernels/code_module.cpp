@@ -1,0 +1,109 @@
+#include "sim/runtime/kernels/code_module.h"
+
+#include <fstream>
+
+namespace warpbook::sim::runtime {
+
+Allocation* CodeModule::ModuleMemory::allocate(MemoryKind kind, int device, std::uint64_t size) {
+  if (kind != MemoryKind::kManaged) return memory_.allocate(kind, device, size);
+  if (next_managed == managed.size()) {
+    Allocation* const variable = memory_.allocate(kind, device, size);
+    if (variable == nullptr) return nullptr;
+    managed.push_back(variable);
+  }
+  return managed[next_managed++];
+}
+
+void CodeModule::ModuleMemory::release(Allocation& allocation) {
+  // The host still points to a __managed__ variable.
+  if (allocation.kind != MemoryKind::kManaged) memory_.release(allocation);
+}
+
+void CodeModule::declare_variable(const void* symbol, const std::string& name) {
+  names_.push_back(name);
+  symbols_[symbol] = name;
+}
+
+void CodeModule::declare_managed_variable(void** pointer, const std::string& name) {
+  declare_variable(pointer, name);
+  managed_pointers_.push_back(pointer);
+}
+
+std::optional<std::string> CodeModule::find_ptx(const std::vector<std::string>& paths) const {
+  for (const std::string& path : paths) {
+    std::ifstream file(path);
+    std::string text;
+    if (!std::getline(file, text, '\0')) throw InternalError("cannot read the PTX file " + path);
+    const auto has = [&](const std::string& name) { return text.find(name) != std::string::npos; };
+    if (std::all_of(names_.begin(), names_.end(), has)) return text;
+  }
+  return std::nullopt;
+}
+
+void CodeModule::parse() {
+  ptx::FatBinary binary = read_();
+  registers_per_thread_ = std::move(binary.registers_per_thread);
+  code_ =
+      std::make_shared<ptx::Module>(ptx::parse(find_ptx(options_.debug_ptx).value_or(binary.ptx)));
+}
+
+LoadedModule& CodeModule::on(int device) {
+  std::unique_ptr<LoadedModule>& loaded = loaded_[device];
+  if (loaded) return *loaded;
+  if (!code_) parse();
+  // Loading writes initial values, but the managed variables may already be in use.
+  std::vector<std::vector<std::byte>> values;
+  values.reserve(memory_.managed.size());
+  for (const Allocation* variable : memory_.managed) {
+    values.emplace_back(variable->bytes, variable->bytes + variable->size);
+  }
+  memory_.next_managed = 0;
+  loaded = std::make_unique<LoadedModule>(code_, memory_, device, gpu_);
+  for (std::size_t at = 0; at < values.size(); ++at) {
+    std::copy(values[at].begin(), values[at].end(), memory_.managed[at]->bytes);
+  }
+  for (void** pointer : managed_pointers_) {
+    const std::string& name = symbols_.at(pointer);
+    const Allocation* const variable = loaded->variable(name);
+    if (variable == nullptr) continue;
+    *pointer = variable->bytes;
+    symbols_[variable->bytes] = name;
+  }
+  return *loaded;
+}
+
+Buffer* CodeModule::variable(const void* symbol, int device) {
+  const auto entry = symbols_.find(symbol);
+  if (entry == symbols_.end()) return nullptr;
+  Allocation* const found = on(device).variable(entry->second);
+  if (found == nullptr) throw Unsupported("the variable " + entry->second + ", which has no PTX");
+  return static_cast<Buffer*>(found);
+}
+
+int CodeModule::registers_per_thread(const std::string& kernel) const {
+  const auto entry = registers_per_thread_.find(kernel);
+  return entry == registers_per_thread_.end() ? 0 : entry->second;
+}
+
+std::vector<Finding> CodeModule::pre_run(const Launch& launch, int device) {
+  constexpr std::size_t kMaxPreRuns = 64;
+  constexpr std::uint64_t kMaxThreads = 1 << 18;
+  if (options_.rehearsal_ptx.empty() || pre_run_launches_.size() >= kMaxPreRuns ||
+      launch.grid.count() > kMaxThreads / launch.block.count() ||
+      !pre_run_launches_.emplace(launch.kernel, launch.grid.count(), launch.block.count()).second) {
+    return {};
+  }
+  try {
+    if (!unoptimised_code_) {
+      unoptimised_code_.emplace();  // Stays null if parsing throws.
+      if (const auto text = find_ptx(options_.rehearsal_ptx))
+        unoptimised_code_ = parse_for_pre_run(*text);
+    }
+    if (!*unoptimised_code_) return {};
+    return run_unoptimised(*unoptimised_code_, on(device), launch, memory_.all(), device, gpu_);
+  } catch (const Unsupported&) {
+    return {};  // The real launch is checked all the same.
+  }
+}
+
+}  // namespace warpbook::sim::runtime

@@ -1,0 +1,152 @@
+#include "sim/runtime/kernels/kernel_runner.h"
+
+#include <algorithm>
+#include <chrono>
+
+#include "sim/checkers/races.h"
+#include "sim/runtime/ordering/footprint_observer.h"
+
+namespace warpbook::sim::runtime {
+namespace {
+
+constexpr double kUnmeteredSeconds = 10e-6;
+
+// In warp instructions. Endless loops meet the engine's limit on stalls long before this.
+constexpr std::uint64_t kDefaultBudget = 2'000'000'000;
+
+}  // namespace
+
+Task KernelRunner::task(ApiCall& call, const Kernel& kernel, Launch launch) {
+  LaunchRecord record;
+  record.kernel = kernel.readable_name;
+  record.device = call.device();
+  record.grid = launch.grid;
+  record.block = launch.block;
+  record.shared_bytes =
+      kernel.info(record.device).static_shared_bytes + launch.dynamic_shared_bytes;
+  record.site = call.site();
+  return {record.kernel, record.site,
+          [this, module = kernel.module, launch = std::move(launch),
+           record](const Placement& place) { return run(*module, launch, record, place); },
+          nullptr};
+}
+
+void KernelRunner::begin_region() {
+  race_checker_.reset();
+  launches_ = instructions_ = launches_past_allowance_ = 0;
+}
+
+void KernelRunner::apply_options(Launch& launch) {
+  const Options& options = region_.options();
+  const bool sampled = region_.report().sampled;
+  // What a sampled launch left unwritten is not the program's mistake.
+  launch.track_definedness = options.checks && !sampled;
+  launch.seed = options.seed;
+  launch.instruction_budget =
+      options.instruction_budget != 0 ? options.instruction_budget : options.scaled(kDefaultBudget);
+  launch.stall_budget = options.scaled(launch.stall_budget);
+  launch.print_limit = options.scaled(launch.print_limit);
+
+  // `sample_above` is an allowance for the whole region.
+  if (options.sample_above == 0) return;
+  if (!sampled && instructions_ < options.sample_above) {
+    launch.sample_above = options.sample_above - instructions_;
+    launch.sample_instructions = options.sample_instructions;
+    return;
+  }
+  // Past it, samples shrink so that many launches stay affordable.
+  constexpr std::uint64_t kFullSamples = 4;
+  const std::uint64_t divisor = 1 + launches_past_allowance_++ / kFullSamples;
+  launch.sample_instructions = std::max<std::uint64_t>(options.sample_instructions / divisor, 1);
+  launch.sample_above = launch.sample_instructions;
+}
+
+// Keeps as much text as the device's printf buffer holds.
+void KernelRunner::keep_output(std::string& kept, std::string_view text, int device) {
+  const std::size_t limit = region_.options().scaled(devices_[device].settings.printf_buffer_bytes);
+  if (kept.size() >= limit) return;
+  kept += text;
+  if (kept.size() < limit) return;
+  findings_.add(Finding(FindingType::kLostOutputOverflow, {}, {{fact::kLimit, limit}}));
+}
+
+void KernelRunner::report_findings(const LaunchRecord& record) {
+  for (Finding& finding : findings_.take()) {
+    finding.sites.push_back(host_site("launch", record.site));
+    finding.facts.set(fact::kKernel, record.kernel);
+    region_.add(std::move(finding));
+  }
+}
+
+LaunchResult KernelRunner::run_on_engine(CodeModule& module, const Launch& launch,
+                                         const LaunchRecord& record) {
+  try {
+    std::vector<Finding> unoptimised;
+    if (launch.track_definedness) unoptimised = module.pre_run(launch, record.device);
+    const LaunchResult result = module.on(record.device).run(launch, findings_);
+    // The pre-run matters only where the real launch showed no mistake.
+    if (std::ranges::all_of(findings_.findings(), &Finding::is_note)) {
+      for (Finding& finding : unoptimised) findings_.add(std::move(finding));
+    }
+    report_findings(record);
+    scheduler_.set_fault(static_cast<CudaError>(result.cuda_error));
+    return result;
+  } catch (...) {
+    // Whoever's fault it is, later work would use results that do not exist.
+    scheduler_.set_fault(CudaError::kNotSupported);
+    report_findings(record);
+    throw;
+  }
+}
+
+Outcome KernelRunner::run(CodeModule& module, Launch launch, LaunchRecord record,
+                          const Placement& place) {
+  const Options& options = region_.options();
+  Report& report = region_.report();
+  Outcome outcome;
+  record.stream = place.stream;
+
+  apply_options(launch);
+  launch.find_texture = [&](Handle handle) -> const alu::Texture* {
+    TextureObject* const object = textures_.find_for_kernel(handle, record.device);
+    if (object == nullptr) return nullptr;
+    outcome.textures.insert(&object->fetches);
+    return &object->texture;
+  };
+  launch.print = [&](std::string_view text) { keep_output(outcome.output, text, record.device); };
+
+  FootprintObserver footprint(races_, place.start);
+  if (options.checks) {
+    if (!race_checker_) race_checker_ = make_race_checker(findings_);
+    launch.observers = {race_checker_.get(), &footprint};
+  }
+  const auto meter = options.meter ? model::make_launch_meter(options.patterns) : nullptr;
+  if (meter) launch.observers.push_back(meter.get());
+  const bool is_traced = options.trace && options.trace->launch == launches_;
+  const auto tracer =
+      is_traced ? make_tracer(options.trace->block, options.trace->thread) : nullptr;
+  if (tracer) launch.observers.push_back(tracer.get());
+  ++launches_;
+
+  const auto began = std::chrono::steady_clock::now();
+  memory_.begin_launch(place.call, launch.track_definedness);
+  const LaunchResult result = run_on_engine(module, launch, record);
+  outcome.footprints = footprint.footprints();
+  outcome.fenced = footprint.fenced();
+  record.host_seconds =
+      std::chrono::duration<double>(std::chrono::steady_clock::now() - began).count();
+
+  instructions_ += result.instructions;
+  report.sampled |= record.sampled = result.sampled;
+  record.lower_bound = result.lower_bound;
+  if (tracer) report.set_trace(*tracer);
+  model::Work& work = outcome.work.emplace();
+  work.device = record.device;
+  work.kernel = meter ? meter->cost() : model::KernelCost{kUnmeteredSeconds};
+  record.modelled_seconds = work.kernel.seconds;
+  report.add_launch(record, meter.get(), options.checks ? &outcome.footprints : nullptr);
+  memory_.end_launch();
+  return outcome;
+}
+
+}  // namespace warpbook::sim::runtime

@@ -1,0 +1,48 @@
+// Checks launches against the limits of the kernel and the current device, and queues them.
+#pragma once
+
+#include "sim/runtime/kernels/kernel_runner.h"
+
+namespace warpbook::sim::runtime {
+
+struct LaunchConfig {
+  Dim3 grid;
+  Dim3 block;
+  std::size_t shared_bytes = 0;  // Dynamic.
+  Handle stream = kLegacyStream;
+  bool cooperative = false;
+};
+
+class Launcher {
+ public:
+  // CUDA 13 changed some errors, so the version of the program's toolkit matters.
+  Launcher(int cuda_version, Devices& devices, Modules& modules, Streams& streams,
+           KernelRunner& runner)
+      : has_cuda_13_errors_(cuda_version >= 13000),
+        devices_(devices),
+        modules_(modules),
+        streams_(streams),
+        runner_(runner) {}
+
+  // Fails the call if no module has the kernel.
+  Kernel& kernel(ApiCall& call, const void* stub);
+  // `arguments` points to each of the kernel's parameters.
+  void launch(ApiCall& call, const void* stub, const LaunchConfig& config, void** arguments);
+
+  // The most threads that a block can have, given the kernel's registers and launch bounds.
+  int max_block_threads(const Kernel& kernel, int device);
+  int max_dynamic_shared_bytes(const Kernel& kernel, int device);
+  // How many blocks fit on one SM at once.
+  int resident_blocks(const Kernel& kernel, int device, int threads, std::size_t dynamic_bytes);
+
+ private:
+  void validate(ApiCall& call, const Kernel& kernel, const LaunchConfig& config);
+
+  bool has_cuda_13_errors_;
+  Devices& devices_;
+  Modules& modules_;
+  Streams& streams_;
+  KernelRunner& runner_;
+};
+
+}  // namespace warpbook::sim::runtime

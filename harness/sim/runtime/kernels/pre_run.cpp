@@ -1,0 +1,130 @@
+#include "sim/runtime/kernels/pre_run.h"
+
+#include <algorithm>
+#include <cstring>
+
+#include "sim/checkers/races.h"
+
+namespace warpbook::sim::runtime {
+namespace {
+
+constexpr std::uint64_t kMaxCopiedBytes = 16 << 20;
+constexpr std::uint64_t kSampleInstructions = 400'000;
+
+// Copies each buffer when the kernel first uses it.
+class ScratchMemory : public DeviceMemory {
+ public:
+  explicit ScratchMemory(DeviceMemory& real) : real_(real) {}
+  ~ScratchMemory() override {
+    for (Allocation* variable : variables_) real_.release(*variable);
+  }
+
+  Allocation* find(std::uint64_t address) override {
+    const Allocation* const original = real_.find(address);
+    if (original == nullptr) return nullptr;
+    const auto [entry, is_new] = copies_.try_emplace(original->id);
+    Copy& copy = entry->second;
+    if (!is_new) return &copy.allocation;
+    copy.original = original;
+    copy.allocation = *original;
+    if (original->freed) return &copy.allocation;
+    count_bytes(original->size);
+    copy.bytes.assign(original->bytes, original->bytes + original->size);
+    copy.allocation.bytes = copy.bytes.data();
+    if (original->defined != nullptr) {
+      copy.defined.assign(original->defined, original->defined + original->size);
+      copy.allocation.defined = copy.defined.data();
+    }
+    return &copy.allocation;
+  }
+
+  bool can_reach(int device, const Allocation& allocation) const override {
+    return real_.can_reach(device, *copies_.at(allocation.id).original);
+  }
+
+  Allocation* allocate(MemoryKind kind, int device, std::uint64_t size) override {
+    if (kind == MemoryKind::kHeap) throw Unsupported("the heap in a pre-run");
+    count_bytes(size);
+    if (kind == MemoryKind::kManaged) kind = MemoryKind::kVariable;
+    Allocation* const variable = real_.allocate(kind, device, size);
+    if (variable != nullptr) variables_.push_back(variable);
+    return variable;
+  }
+
+  void release(Allocation&) override { throw Unsupported("the heap in a pre-run"); }
+
+ private:
+  struct Copy {
+    const Allocation* original = nullptr;
+    Allocation allocation;
+    std::vector<std::byte> bytes;
+    std::vector<std::uint8_t> defined;
+  };
+
+  void count_bytes(std::uint64_t bytes) {
+    counted_bytes_ += bytes;
+    if (counted_bytes_ > kMaxCopiedBytes) throw Unsupported("so much memory in a pre-run");
+  }
+
+  DeviceMemory& real_;
+  std::map<std::uint32_t, Copy> copies_;
+  std::vector<Allocation*> variables_;
+  std::uint64_t counted_bytes_ = 0;
+};
+
+// Function pointers in memory are those of the optimised code.
+bool calls_through_pointers(const ptx::Function& function) {
+  return std::ranges::any_of(function.body, [](const ptx::Instruction& instruction) {
+    return instruction.opcode == "call" &&
+           std::ranges::any_of(instruction.operands, [](const ptx::Operand& operand) {
+             return operand.kind == ptx::Operand::Kind::kName && operand.name.starts_with('%');
+           });
+  });
+}
+
+void copy_variables(const ptx::Module& code, LoadedModule& from, LoadedModule& to) {
+  for (const ptx::Variable& variable : code.variables) {
+    // The compiler's own constants are numbered differently in the two builds.
+    if (variable.name.starts_with('$') || variable.name.starts_with("__unnamed")) continue;
+    const Allocation* const source = from.variable(variable.name);
+    const Allocation* const target = to.variable(variable.name);
+    if (source != nullptr && target != nullptr && source->size == target->size) {
+      std::memcpy(target->bytes, source->bytes, source->size);
+    }
+  }
+}
+
+// Running out of time or stack says nothing about the optimised code.
+bool carries_over(const Finding& finding) {
+  return !finding.is_note && finding.kind != "hang" && finding.kind != "stack-overflow" &&
+         finding.kind != "output-flood";  // OLD
+}
+
+}  // namespace
+
+std::shared_ptr<const ptx::Module> parse_for_pre_run(const std::string& text) {
+  auto code = std::make_shared<ptx::Module>(ptx::parse(text));
+  return std::ranges::any_of(code->functions, calls_through_pointers) ? nullptr : code;
+}
+
+std::vector<Finding> run_unoptimised(const std::shared_ptr<const ptx::Module>& code,
+                                     LoadedModule& optimised, Launch launch, DeviceMemory& memory,
+                                     int device, const GpuSpec& gpu) {
+  ScratchMemory scratch(memory);
+  LoadedModule unoptimised(code, scratch, device, gpu);
+  copy_variables(*code, optimised, unoptimised);
+  FindingLog log;
+  const auto races = make_race_checker(log);
+  launch.observers = {races.get()};
+  launch.print = [](std::string_view) {};
+  launch.sample_above = launch.sample_instructions = kSampleInstructions;
+  launch.instruction_budget = 4 * kSampleInstructions;
+  unoptimised.run(launch, log);
+
+  std::vector<Finding> findings = log.take();
+  std::erase_if(findings, [](const Finding& finding) { return !carries_over(finding); });
+  for (Finding& finding : findings) finding.facts.set(fact::kUnoptimised);
+  return findings;
+}
+
+}  // namespace warpbook::sim::runtime

@@ -1,0 +1,78 @@
+// Copies and memsets of any shape, and how long the host waits for them.
+#pragma once
+
+#include "sim/runtime/memory/memory.h"
+#include "sim/runtime/streams/streams.h"
+
+namespace warpbook::sim::runtime {
+
+// One side of a transfer: rows of bytes, in slices.
+struct Rows {
+  std::uint64_t address = 0;
+  std::uint64_t pitch = 0;
+  std::uint64_t slice_pitch = 0;
+};
+
+// In bytes, rows and slices.
+struct Shape {
+  std::uint64_t width = 0;
+  std::uint64_t height = 1;
+  std::uint64_t depth = 1;
+};
+
+// In the order of cudaMemcpyKind. A program may pass any other number too.
+enum class Direction : unsigned {
+  kHostToHost,
+  kHostToDevice,
+  kDeviceToHost,
+  kDeviceToDevice,
+  kInferred
+};
+
+// Where a transfer is queued, and whether the call's name ends in Async.
+struct Queue {
+  Handle stream = kLegacyStream;
+  bool async = false;
+};
+
+class Transfers {
+ public:
+  Transfers(Region& region, Devices& devices, Memory& memory, Streams& streams,
+            Scheduler& scheduler)
+      : region_(region),
+        devices_(devices),
+        memory_(memory),
+        streams_(streams),
+        scheduler_(scheduler) {}
+
+  void copy(ApiCall& call, Rows destination, Rows source, Shape shape, Direction direction,
+            Queue queue);
+  void fill(ApiCall& call, Rows destination, int value, Shape shape, Queue queue);
+  // Managed memory never migrates here, so a prefetch only takes its place in the stream.
+  void prefetch(ApiCall& call, Handle stream);
+
+  // Pageable memory cannot be checked before a copy. This explains a crash in the middle of one.
+  std::optional<Finding> explain_crash(std::uint64_t address) const;
+
+ private:
+  struct Side;
+
+  Side locate(ApiCall& call, Rows rows, Shape shape, const char* side) const;
+  std::string label(const Side& side) const;
+  void check_direction(ApiCall& call, const Side& to, const Side& from, Direction direction);
+  model::Work copy_work(const Side& to, const Side& from, Shape shape, int stream_device) const;
+  void add_footprint(Outcome& outcome, const Side& side, Shape shape,
+                     ByteSet Footprint::*access) const;
+  Outcome run_copy(Rows destination, Rows source, Shape shape, const Placement& place);
+  Outcome run_fill(Rows destination, int value, Shape shape, const Placement& place);
+
+  Region& region_;
+  Devices& devices_;
+  Memory& memory_;
+  Streams& streams_;
+  Scheduler& scheduler_;
+  ApiCall* copying_call_ = nullptr;  // Set while bytes are being copied.
+  ByteRange copy_source_;
+};
+
+}  // namespace warpbook::sim::runtime

@@ -1,0 +1,111 @@
+#include "sim/runtime/streams/scheduler.h"
+
+#include <cmath>
+#include <cstdio>
+
+namespace warpbook::sim::runtime {
+
+Scheduler::Scheduler(const GpuSpec& gpu, Region& region, HostThreads& threads,
+                     StreamRaceChecker& races)
+    : gpu_(gpu), region_(region), threads_(threads), races_(races) {
+  begin_region();
+}
+
+// The function runs on the calling thread, which borrows the stream's timestamp meanwhile.
+void Scheduler::run_host_function(const Task& task, HostThread& thread, Timestamp& start) {
+  const auto exchange_roles = [&] {
+    std::swap(thread.now, start);
+    thread.in_host_function = !thread.in_host_function;
+    races_.recheck_host_accesses();
+  };
+  exchange_roles();
+  print_output_seen_by(thread);
+  task.host_function();
+  exchange_roles();
+}
+
+Timestamp Scheduler::run(const Task& task, const Placement& place, std::uint32_t actor,
+                         bool in_graph) {
+  Timestamp end = place.start;
+  if (fault_ != CudaError::kSuccess) return end;
+  HostThread& thread = place.call.thread();
+  if (task.host_function) {
+    run_host_function(task, thread, end);
+    end.seconds += model::host_seconds(model::HostCall::kSynchronize);
+    end.order_after(actors_.tick(actor));
+    return end;
+  }
+  Outcome outcome = task.run(place);
+  const Epoch epoch = actors_.tick(actor);
+  if (region_.options().checks) {
+    WorkIdentity work{epoch,        task.name,      task.site,  place.device,
+                      place.stream, outcome.fenced, task.staged};
+    for (LatestUses* uses : outcome.textures) (*uses)[actor] = work;
+    races_.add(std::move(work), place.start, std::move(outcome.footprints));
+  }
+  if (!outcome.output.empty()) output_.push_back({epoch, std::move(outcome.output), task.site});
+  if (outcome.work) {
+    outcome.work->in_graph = in_graph;
+    const model::Span span = timeline_->schedule(*outcome.work, place.start.seconds);
+    region_.report().add_work({*outcome.work, span, task.name, place.stream, thread.number,
+                               outcome.source, outcome.destination, task.site});
+    end.seconds = span.end;
+  }
+  end.order_after(epoch);
+  return end;
+}
+
+void Scheduler::print_output_seen_by(const HostThread& thread) {
+  if (output_.empty()) return;
+  std::erase_if(output_, [&](const PendingOutput& pending) {
+    return thread.now.happens_after(pending.epoch) &&
+           std::fwrite(pending.text.data(), 1, pending.text.size(), stdout) > 0;
+  });
+  std::fflush(stdout);
+}
+
+void Scheduler::retire_finished_work() {
+  std::vector<const Timestamp*> running;
+  for (const HostThread& thread : threads_.all()) {
+    if (thread.in_host_function) return;  // `now` is a stream's, so the thread's own is unknown.
+    if (!thread.finished) running.push_back(&thread.now);
+  }
+  races_.retire(running);
+}
+
+void Scheduler::wait(ApiCall& call, const Timestamp& end) {
+  call.now().wait_for(end);
+  print_output_seen_by(call.thread());
+  retire_finished_work();
+  sticky_error_ = fault_;
+  if (fault_ != CudaError::kSuccess) throw CallFailed{fault_};
+}
+
+bool Scheduler::poll(ApiCall& call, const Timestamp& end) {
+  HostThread& thread = call.thread();
+  if (thread.now.seconds >= end.seconds || thread.now.happens_after(end)) {
+    thread.failed_polls = 0;
+    wait(call, end);
+    return true;
+  }
+  // Ever longer steps end a polling loop soon, however long the work takes.
+  const double step = 1e-6 * std::pow(1.05, thread.failed_polls++);
+  thread.now.seconds = std::min(thread.now.seconds + step, end.seconds);
+  call.set_not_ready();
+  return false;
+}
+
+void Scheduler::drain(HostThread& thread, const Timestamp& end) {
+  thread.now.wait_for(end);
+  print_output_seen_by(thread);
+  fault_ = sticky_error_ = thread.last_error = CudaError::kSuccess;
+}
+
+void Scheduler::report_lost_output() {
+  for (const PendingOutput& lost : output_) {
+    region_.add(Finding(FindingType::kLostOutputNeverFlushed, {host_site("launch", lost.site)},
+                        {{fact::kBytes, lost.text.size()}}));
+  }
+}
+
+}  // namespace warpbook::sim::runtime

@@ -1,0 +1,56 @@
+// Runs tasks, and lets the host wait for them. A task really runs as soon as it is queued. What is
+// simulated is its place in the happens-before order and on the modelled timeline.
+#pragma once
+
+#include "sim/core/gpu_spec.h"
+#include "sim/runtime/streams/task.h"
+
+namespace warpbook::sim::runtime {
+
+class Scheduler {
+ public:
+  Scheduler(const GpuSpec& gpu, Region& region, HostThreads& threads, StreamRaceChecker& races);
+
+  Actors& actors() { return actors_; }
+  // Runs `task` as the next work of `actor`, and returns its end.
+  Timestamp run(const Task& task, const Placement& place, std::uint32_t actor, bool in_graph);
+
+  // The host waits. This fails the call if any kernel has faulted.
+  void wait(ApiCall& call, const Timestamp& end);
+  // Like `wait` if `end` has come. If not, the host's time moves on and the call is "not ready".
+  bool poll(ApiCall& call, const Timestamp& end);
+  // Waits, and forgets any fault.
+  void drain(HostThread& thread, const Timestamp& end);
+
+  // A kernel has faulted, so no later work runs.
+  CudaError fault() const { return fault_; }
+  void set_fault(CudaError error) { fault_ = error; }
+  // The fault, once the host has waited and so learnt of it.
+  CudaError sticky_error() const { return sticky_error_; }
+
+  void report_lost_output();
+  void begin_region() { timeline_ = model::make_timeline(gpu_); }
+
+ private:
+  struct PendingOutput {
+    Epoch epoch;
+    std::string text;
+    HostSite site;
+  };
+
+  void run_host_function(const Task& task, HostThread& thread, Timestamp& start);
+  void print_output_seen_by(const HostThread& thread);
+  void retire_finished_work();
+
+  const GpuSpec& gpu_;
+  Region& region_;
+  HostThreads& threads_;
+  StreamRaceChecker& races_;
+  Actors actors_;
+  std::unique_ptr<model::Timeline> timeline_;
+  std::deque<PendingOutput> output_;
+  CudaError fault_ = CudaError::kSuccess;
+  CudaError sticky_error_ = CudaError::kSuccess;
+};
+
+}  // namespace warpbook::sim::runtime
