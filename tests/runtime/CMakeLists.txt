@@ -19,3 +19,15 @@ add_test(NAME self.runtime.regions COMMAND runtime_tests)
 set_tests_properties(self.runtime.api self.runtime.regions PROPERTIES LABELS self)
 set_tests_properties(self.runtime.regions PROPERTIES ENVIRONMENT
                      [[WARPBOOK_SIM_OPTIONS={"devices": 2, "unlike_devices": true}]])
+
+# A weak symbol is a stand-in that refuses the call. This prints each that is the per-thread form of
+# a function that the simulator does implement.
+set(find_refused [[
+  $2 == "W" { refused[$3] } $2 == "T" { implemented[$3] }
+  END {
+    for (name in implemented) if ((name "_ptds") in refused || (name "_ptsz") in refused) print name
+    if ("cudaMemcpy" in implemented) print "checked"
+  }]])
+add_test(NAME self.runtime.per_thread
+         COMMAND sh -c [["$0" -D "$1" | awk "$2"]] ${CMAKE_NM} $<TARGET_FILE:warpbook_sim> "${find_refused}")
+set_tests_properties(self.runtime.per_thread PROPERTIES LABELS self PASS_REGULAR_EXPRESSION "^checked")
