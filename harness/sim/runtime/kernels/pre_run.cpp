@@ -96,8 +96,9 @@ void copy_variables(const ptx::Module& code, LoadedModule& from, LoadedModule& t
 
 // Running out of time or stack says nothing about the optimised code.
 bool carries_over(const Finding& finding) {
-  return !finding.is_note && finding.kind != "hang" && finding.kind != "stack-overflow" &&
-         finding.kind != "output-flood";  // OLD
+  const FindingKind kind = kind_of(finding.type);
+  return !finding.is_note && kind != FindingKind::kHang && kind != FindingKind::kStackOverflow &&
+         kind != FindingKind::kOutputFlood;
 }
 
 }  // namespace
