@@ -1,4 +1,4 @@
-add_executable(exec_tests calls_test.cpp definedness_test.cpp fixture.cpp
+add_executable(exec_tests calls_test.cpp counters_test.cpp definedness_test.cpp fixture.cpp
                           grid_test.cpp memory_test.cpp synchronisation_test.cpp table_test.cpp)
 target_link_libraries(exec_tests PRIVATE warpbook_sim_core GTest::gtest_main)
 target_compile_options(exec_tests PRIVATE -O0)

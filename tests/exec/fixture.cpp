@@ -74,12 +74,12 @@ void Engine::run(std::uint32_t blocks, std::uint32_t threads, const std::string&
   for (std::string one; std::getline(lines, one);) {
     source += ".loc 1 " + std::to_string(++line_number) + " 1\n" + one + '\n';
   }
-  LoadedModule module(std::make_shared<ptx::Module>(ptx::parse(source + "ret;\n}\n")), memory, 0,
-                      gpu, table);
+  module.emplace(std::make_shared<ptx::Module>(ptx::parse(source + "ret;\n}\n")), memory, 0, gpu,
+                 table);
   launch.grid = {blocks, 1, 1};
   launch.block = {threads, 1, 1};
   log.take();
-  result = module.run(launch, log);
+  result = module->run(launch, log);
 }
 
 std::uint32_t Engine::out(std::size_t index) const { return first_out(index + 1).back(); }

@@ -52,6 +52,7 @@ class Engine : public testing::Test {
   FlatMemory memory;
   Allocation* output;
   Allocation* raw;
+  std::optional<LoadedModule> module;  // Outlives run(), since observers point into its code.
   Launch launch;
   LaunchResult result;
   FindingLog log;
