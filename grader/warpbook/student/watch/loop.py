@@ -135,6 +135,7 @@ class Watch:
         progress.set_current(self._workspace, exercise)
         self._update_bar()
         self._console.clear()
+        self._footer.refresh()  # Drawn first while the lesson renders, it would not be erased.
         if progress.load(self._workspace).status(exercise) == "not-started":
             screen.print_lesson(self._console, self._catalogue, exercise)
             # The checks build while the student reads.
