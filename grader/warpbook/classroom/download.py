@@ -9,20 +9,21 @@ from collections.abc import Collection, Iterable, Iterator, Sequence
 from contextlib import contextmanager, suppress
 from dataclasses import dataclass, field, replace
 from datetime import datetime
-from itertools import takewhile
+from itertools import accumulate, pairwise, takewhile
 from pathlib import Path, PurePosixPath
 
 from warpbook.base.errors import WarpbookError
 from warpbook.base.sources import decode
-from warpbook.classroom.uploads import (
+from warpbook.grading.unpacking import (
     Upload,
     archive_stem,
+    copy_number,
+    first_name_of,
     in_folder,
     in_zip,
     is_archive,
     is_litter,
 )
-from warpbook.grading.submission import first_name_of
 
 _MOODLE = re.compile(r"(?P<name>.+?)_(?P<id>\d+)_assignsubmission_(?P<plugin>[a-z]+)_?(?P<file>.*)")
 _BLACKBOARD = re.compile(
@@ -31,14 +32,24 @@ _BLACKBOARD = re.compile(
 _CANVAS_ANONYMOUS = re.compile(
     r"(?P<late>LATE_)?(?P<name>anon)_(?P<id>[^\W_]+)_(?P<order>\d+)_(?P<file>.+)"
 )
+# Canvas keeps letters, digits, _ and the marks that combine with letters, which \w lacks.
+_CANVAS_NAME = r"[0-9A-Za-z_\x80-\U0010ffff]*?"
 # A group's name may end in a small number, as in team_3.
 _CANVAS = re.compile(
-    r"(?P<name>\w*?(?:_\d\d?)?)_(?P<late>LATE_)?(?P<id>\d+)_(?P<order>\d+)_(?P<file>.+)"
+    rf"(?P<name>{_CANVAS_NAME}(?:_\d\d?)?)_(?P<late>LATE_)?(?P<id>\d+)_(?P<order>\d+)_(?P<file>.+)"
 )
 _CANVAS_TEXT = re.compile(
-    r"(?P<name>\w*?)_(?P<late>LATE_)?(?P<id>\d+)_(?P<file>(?:text|link)\.html)"
+    rf"(?P<name>{_CANVAS_NAME})_(?P<late>LATE_)?(?P<id>\d+)_(?P<file>(?:text|link)\.html)"
 )
 _MOST_RECEIPT_BYTES = 1 << 20
+_SAME_MOMENT_SECONDS = 2  # A zip's times are no finer.
+
+
+@dataclass(frozen=True, slots=True)
+class Delivery:
+    upload: Upload
+    rank: int = 0  # 0 is the newest. Uploads that cannot be told apart share a rank.
+    replaced: int = 0  # How many later uploads took its name, or later attempts its place.
 
 
 @dataclass(slots=True)
@@ -46,8 +57,8 @@ class Student:
     id: str
     name: str
     system: str  # "canvas", "moodle", "blackboard" or "folder".
-    # Each with its age: 0 is the latest, and a higher one was replaced by a resubmission.
-    uploads: list[tuple[int, Upload]] = field(default_factory=list)
+    deliveries: list[Delivery] = field(default_factory=list)
+    recency: float = 0  # Of two students in one download, the later to hand in has more.
     submitted: datetime | None = None  # Local time, without a zone.
     marked_late: bool = False
 
@@ -76,6 +87,28 @@ def _moved(upload: Upload, *parts: str) -> Upload:
     return replace(upload, parts=PurePosixPath(*parts).parts)
 
 
+def _rank_by_date(student: Student) -> Student:
+    """Among files of one moment, as after copying a folder, a.cu is older than a (1).cu."""
+
+    def seconds(each: Delivery) -> float:
+        return each.upload.modified.timestamp() if each.upload.modified else 0
+
+    newest_first = sorted(student.deliveries, key=seconds, reverse=True)
+    times = [seconds(each) for each in newest_first]
+    gaps = (later - earlier > _SAME_MOMENT_SECONDS for later, earlier in pairwise(times))
+    moments = accumulate(gaps, initial=0)
+    keys = [
+        (moment, -max(map(copy_number, each.upload.parts), default=0))
+        for each, moment in zip(newest_first, moments, strict=False)
+    ]
+    ranks = {key: rank for rank, key in enumerate(sorted(set(keys)))}
+    student.deliveries = [
+        replace(each, rank=ranks[key]) for each, key in zip(newest_first, keys, strict=True)
+    ]
+    student.recency = max(times, default=0)
+    return student
+
+
 def _from_moodle(uploads: Sequence[Upload]) -> Iterator[Student]:
     students: dict[str, Student] = {}
     for upload in uploads:
@@ -85,12 +118,17 @@ def _from_moodle(uploads: Sequence[Upload]) -> Iterator[Student]:
                 match["id"], Student(match["id"], match["name"], "moodle")
             )
             if match["plugin"] == "file":
-                student.uploads.append((0, _moved(upload, match["file"], *rest)))
-    yield from students.values()
+                student.deliveries.append(Delivery(_moved(upload, match["file"], *rest)))
+    yield from map(_rank_by_date, students.values())
 
 
 def _canvas_parts(uploads: Iterable[Upload]) -> Iterator[tuple[re.Match[str], Upload]]:
     return ((match, each) for each in uploads if (match := _canvas_match(each.parts[0])))
+
+
+def _attachment_id(match: re.Match[str]) -> int:
+    """Canvas numbers uploads in the order in which they came."""
+    return int(match.groupdict().get("order", 0))
 
 
 def _from_canvas(uploads: Sequence[Upload]) -> Iterator[Student]:
@@ -98,16 +136,15 @@ def _from_canvas(uploads: Sequence[Upload]) -> Iterator[Student]:
     for match, upload in _canvas_parts(uploads):
         by_id.setdefault(match["id"], []).append(upload)
     for student_id, own in by_id.items():
-        newest_first = sorted(
-            _canvas_parts(own), key=lambda pair: -int(pair[0].groupdict().get("order", 0))
-        )
-        student = Student(student_id, newest_first[0][0]["name"], "canvas")
-        ages: Counter[str] = Counter()
-        for match, upload in newest_first:
+        newest_first = sorted(_canvas_parts(own), key=lambda pair: -_attachment_id(pair[0]))
+        newest = newest_first[0][0]
+        student = Student(student_id, newest["name"], "canvas", recency=_attachment_id(newest))
+        uses: Counter[str] = Counter()
+        for rank, (match, upload) in enumerate(newest_first):
             student.marked_late |= bool(match["late"])
             name = first_name_of(match["file"]).lower()
-            student.uploads.append((ages[name], _moved(upload, match["file"])))
-            ages[name] += 1
+            student.deliveries.append(Delivery(_moved(upload, match["file"]), rank, uses[name]))
+            uses[name] += 1
         yield student
 
 
@@ -147,8 +184,9 @@ def _from_blackboard(uploads: Sequence[Upload]) -> Iterator[Student]:
             times.append(match["time"])
         with suppress(ValueError):
             student.submitted = datetime.strptime(times[0], "%Y-%m-%d-%H-%M-%S")
+            student.recency = student.submitted.timestamp()
         name = originals.get(upload.path.name) or match["file"]
-        student.uploads.append((len(times) - 1, _moved(upload, name)))
+        student.deliveries.append(Delivery(_moved(upload, name), len(times) - 1, len(times) - 1))
     yield from students.values()
 
 
@@ -160,12 +198,16 @@ def _is_stray(upload: Upload) -> bool:
 
 def _from_folders(uploads: Sequence[Upload]) -> Iterator[Student]:
     students: dict[str, Student] = {}
-    for upload in (each for each in uploads if not _is_stray(each)):
+    owned = [each for each in uploads if not _is_stray(each)]
+    names = {archive_stem(each.parts[0]) for each in owned}
+    for upload in owned:
         top, *rest = upload.parts
         name = archive_stem(top) or top
+        first = re.sub(r" ?\(\d+\)$", "", name)  # A browser saves a second ada.zip as ada (1).zip.
+        name = first if first in names and is_archive(top) else name
         student = students.setdefault(name, Student(name, name, "folder"))
-        student.uploads.append((0, _moved(upload, *rest or [top])))
-    yield from students.values()
+        student.deliveries.append(Delivery(_moved(upload, *rest or [top])))
+    yield from map(_rank_by_date, students.values())
 
 
 def _unwrapped(uploads: list[Upload], exercise_folders: Collection[str]) -> list[Upload]:

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Collection
+from collections.abc import Collection, Sequence
 from pathlib import Path
 from typing import Annotated, Any
 
@@ -10,6 +10,7 @@ import msgspec
 
 from warpbook.base.files import write_atomically
 from warpbook.base.toml import Number, Table, Text, TomlError, read_toml
+from warpbook.classroom.roster import Person, Roster
 from warpbook.content.course import check_due
 
 _BLANK = """\
@@ -19,7 +20,7 @@ format = 1
 
 # [[override]]
 # student = "1234"            # the id in grades.csv
-# exercise = "vector_add"     # without this, `score` is the final total
+# exercise = "vector_add"     # or a written answer; without this, `score` is the final total
 # score = 80
 # reason = "Right apart from the function's name."
 
@@ -27,6 +28,12 @@ format = 1
 # student = "1234"
 # days_late = 0               # or a due date of their own: due = 2027-02-08T23:59:00-05:00
 # reason = "Extension granted."
+
+# [[override]]
+# student = "1234"
+# exercise = "vector_add"
+# file = "final/vector_add.cu"  # grade this one of their files
+# reason = "The later upload was a mistake."
 """
 
 
@@ -37,30 +44,55 @@ class Override(Table, frozen=True):
     score: Number | None = None
     due: Any = None
     days_late: Annotated[int, msgspec.Meta(ge=0)] | None = None
+    file: str = ""
 
     def __post_init__(self) -> None:
         check_due(self.due)
-        if sum(each is not None for each in (self.score, self.due, self.days_late)) != 1:
-            raise ValueError("give exactly one of `score`, `due` and `days_late`")
-        if self.exercise and self.score is None:
+        decisions = (self.score, self.due, self.days_late, self.file or None)
+        if sum(each is not None for each in decisions) != 1:
+            raise ValueError("give exactly one of `score`, `due`, `days_late` and `file`")
+        if self.exercise and self.subject == "lateness":
             raise ValueError("lateness holds for the whole assignment, so it takes no `exercise`")
+        if self.file and not self.exercise:
+            raise ValueError("`file` needs the `exercise` that it answers")
+
+    @property
+    def subject(self) -> str:
+        return "file" if self.file else "lateness" if self.score is None else "score"
 
 
 class _OverridesFile(Table, frozen=True):
     override: tuple[Override, ...] = ()
 
 
-def read_overrides(path: Path, exercise_ids: Collection[str]) -> list[Override]:
-    """Creates the file, with examples, if there is none."""
+def read_overrides(path: Path, names: Collection[str]) -> list[Override]:
+    """`names` are those of exercises and written answers. Creates the file if there is none."""
     if not path.exists():
         write_atomically(path, _BLANK)
-    overrides: dict[object, Override] = {}
-    for number, each in enumerate(read_toml(path, _OverridesFile, may_be_empty=True).override, 1):
-        each = msgspec.structs.replace(each, student=str(each.student), reason=each.reason.strip())
-        where = f"{path}, override {number}"
-        if each.exercise and each.exercise not in exercise_ids:
-            raise TomlError(f"{where}: there is no exercise called `{each.exercise}`")
-        subject = (each.student, each.exercise, each.score is None)
-        if overrides.setdefault(subject, each) is not each:
-            raise TomlError(f"{where}: an earlier override decides the same thing; keep one")
-    return list(overrides.values())
+    overrides = read_toml(path, _OverridesFile, may_be_empty=True).override
+    for number, each in enumerate(overrides, 1):
+        if each.exercise and each.exercise not in names:
+            raise TomlError(f"{path}, override {number}: no exercise called `{each.exercise}`")
+    return [
+        msgspec.structs.replace(each, student=str(each.student).strip(), reason=each.reason.strip())
+        for each in overrides
+    ]
+
+
+def overrides_by_person(
+    overrides: Sequence[Override], roster: Roster
+) -> tuple[dict[Person, list[Override]], list[str]]:
+    """Also returns the names that are nobody's. A member's own override beats the group's."""
+    decided: dict[Person, dict[tuple[str, str], Override]] = {each: {} for each in roster.people}
+    seen, unknown = set(), []
+    for each in sorted(overrides, key=lambda each: bool(roster.find(str(each.student)))):
+        name, what = str(each.student), (each.exercise, each.subject)
+        if not (people := roster.named(name)):
+            unknown.append(name)
+            continue
+        if (who_and_what := (*people, bool(roster.find(name)), what)) in seen:
+            raise TomlError(f"two overrides decide the same thing for {name}; keep one.")
+        seen.add(who_and_what)
+        for person in people:
+            decided[person][what] = each
+    return {person: list(own.values()) for person, own in decided.items()}, unknown

@@ -26,6 +26,7 @@ class Syllabus:
     exercises: Sequence[Exercise]
     backend: str
     secrets: tuple[Path, ...] = ()  # What answers must not read, beyond the workspace's own.
+    course: Course | None = None
 
     @classmethod
     def of_book(cls, names: Sequence[str], backend: str | None) -> Syllabus:
@@ -49,7 +50,12 @@ class Syllabus:
         catalogue = Catalogue.load(workspace)
         exercises = course.exercises(assignment, catalogue)
         secrets = (*course.books, stock.book / "solutions", stock.book / "grader", stock.build)
-        return cls(workspace, catalogue, assignment, exercises, course.backend, secrets)
+        return cls(workspace, catalogue, assignment, exercises, course.backend, secrets, course)
+
+    @property
+    def other_assignments(self) -> list[Assignment]:
+        assignments = self.course.assignments if self.course else ()
+        return [each for each in assignments if each is not self.assignment]
 
     @property
     def folder_names(self) -> set[str]:

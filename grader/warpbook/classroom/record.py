@@ -7,6 +7,8 @@ from typing import Any
 
 import msgspec
 
+from warpbook.base.errors import Cause
+from warpbook.content.manifest import Credit
 from warpbook.grading.results import Status
 
 Json = dict[str, Any]
@@ -24,7 +26,7 @@ class Evidence(msgspec.Struct, frozen=True):
     cuda: str = ""
 
 
-class Mark(msgspec.Struct, frozen=True):
+class Label(msgspec.Struct, frozen=True):
     """A place in the student's code, and what a finding says of it."""
 
     file: str
@@ -38,7 +40,16 @@ class Finding(msgspec.Struct, frozen=True):
     message: str
     file: str | None
     line: int | None
-    labels: tuple[Mark, ...]
+    labels: tuple[Label, ...]
+
+    @property
+    def looks_like_cheating(self) -> bool:
+        return self.kind in ("tampering", "host-compute") or self.problem == "protocol"
+
+    @property
+    def depends_on_load(self) -> bool:
+        """Whether a busy machine could have brought it about."""
+        return self.problem in ("time-limit", "killed")
 
 
 class Stage(msgspec.Struct, frozen=True):
@@ -65,7 +76,7 @@ class Verdict(msgspec.Struct, frozen=True):
     notes: tuple[Finding, ...]
     speed: Speed | None
     evidence: Evidence | None
-    cause: str | None = None
+    cause: Cause | None = None
 
 
 class Record(msgspec.Struct, dict=True):
@@ -73,7 +84,16 @@ class Record(msgspec.Struct, dict=True):
     run: str  # Names the run of grade-class that made it.
     result: Json  # Whole, so that results.json has every field that `grade` gives.
     feedback: str
+    credit: Credit = "all"
+
+    def __post_init__(self) -> None:
+        _ = self.verdict  # A result that lacks a field is refused as the record is read.
 
     @cached_property
     def verdict(self) -> Verdict:
         return msgspec.convert(self.result, Verdict)
+
+    @property
+    def needs_second_try(self) -> bool:
+        verdict = self.verdict
+        return verdict.cause is Cause.INTERNAL or any(f.depends_on_load for f in verdict.findings)

@@ -1,111 +1,99 @@
-"""One run of grade-class: find what needs grading, have it graded, and write the reports."""
+"""One run of grade-class: finds what needs grading, and has it graded."""
 
 from __future__ import annotations
 
-import difflib
 import secrets
-from collections.abc import Callable, Mapping, Sequence
-from dataclasses import dataclass
+from collections.abc import Callable, Collection, Mapping, Sequence
+from dataclasses import dataclass, field, replace
 from datetime import datetime, timezone
+from pathlib import PurePosixPath
 
-from warpbook import __version__
-from warpbook.base.cache import key_of
 from warpbook.base.console import announce
 from warpbook.base.errors import WarpbookError
-from warpbook.base.files import write_atomically
 from warpbook.classroom.download import Student
-from warpbook.classroom.grades import Grade, grade_of
-from warpbook.classroom.letter import student_feedback
 from warpbook.classroom.overrides import Override
-from warpbook.classroom.page import class_page
-from warpbook.classroom.spreadsheet import grades_csv
 from warpbook.classroom.staging import HandedIn
-from warpbook.classroom.store import Store, file_name_for
-from warpbook.classroom.tasks import Task, answer_key
-from warpbook.content.course import Assignment
+from warpbook.classroom.store import Store
+from warpbook.classroom.tasks import Task, answer_digest
+from warpbook.classroom.wording import counted, listed
 from warpbook.content.manifest import Exercise
-from warpbook.reports.json_report import dump
+
+# Grades the tasks. With True it runs them one at a time, on a machine that is otherwise idle.
+Execute = Callable[[Sequence[Task], bool], None]
 
 
-def pick(students: Sequence[Student], names: Sequence[str]) -> set[str]:
-    """The ids of the students who are named, by id or else by name."""
-    ids = set()
-    for name in names:
-        found = [s.id for s in students if s.id == name]
-        found = found or [s.id for s in students if s.name.casefold() == name.casefold()]
-        if len(found) > 1:
-            raise WarpbookError(f"several students are called {name}; use {' or '.join(found)}.")
-        if not found:
-            known = [word for student in students for word in (student.id, student.name)]
-            nearest = difflib.get_close_matches(name, known, n=1)
-            raise WarpbookError(
-                f"there is no student {name}.", f"Did you mean {nearest[0]}?" if nearest else ""
-            )
-        ids.add(found[0])
-    return ids
+def _with_chosen_file(handed_in: HandedIn, override: Override) -> HandedIn:
+    wanted = PurePosixPath(override.file).parts
+    kept = {path: handed_in.shown(path).parts for path in handed_in.files}
+    found = [path for path, parts in kept.items() if parts == wanted]
+    found = found or [path for path, parts in kept.items() if parts[-len(wanted) :] == wanted]
+    if len(found) != 1:
+        choices = listed([str(handed_in.shown(path)) for path in found or kept])
+        raise WarpbookError(
+            f"an override chooses {override.file} for {override.student}, "
+            f"who has {'several files' if found else 'no source file'} of that name.",
+            f"Choose one of: {choices}." if choices else "",
+        )
+    return replace(handed_in, chosen=found[0])
 
 
-@dataclass(frozen=True)
+@dataclass
 class ClassRun:
     store: Store
-    assignment: Assignment
     exercises: Sequence[Exercise]
-    checks_keys: Mapping[str, str]
+    written: Collection[str]
+    checks_digests: Mapping[str, str]
     backend: str
     seed: int
-    overrides: Sequence[Override]
+    tasks: dict[str, list[Task]] = field(default_factory=dict)  # By the submitter's id.
+    notices: list[str] = field(default_factory=list)
+    _students: dict[str, Student] = field(default_factory=dict)
+    _name: str = field(
+        default_factory=lambda: f"{datetime.now(timezone.utc):%Y%m%dT%H%M%S}-{secrets.token_hex(3)}"
+    )
 
-    def _tasks(self, student: Student, run: str) -> list[Task]:
-        files, refusals = self.store.keep_files(student)
-        student.uploads.clear()  # The tasks get their room.
-        handed_in = HandedIn.at(files)
-        tasks = []
+    def add(self, student: Student, overrides: Sequence[Override]) -> None:
+        kept = self.store.keep_files(student, self.written)
+        choices = {each.exercise: each for each in overrides if each.file}
+        self._students[student.id], self.tasks[student.id] = student, []
         for exercise in self.exercises:
-            answer = answer_key(handed_in, exercise)
-            key = key_of([self.checks_keys[exercise.id], answer, str(self.seed), *refusals])
-            tasks.append(Task(student.id, exercise, files, tuple(refusals), self.seed, key, run))
-        return tasks
+            choice = choices.get(exercise.id)
+            files = _with_chosen_file(kept, choice) if choice else kept
+            digests = self.checks_digests[exercise.id], answer_digest(files, exercise)
+            task = Task(student.id, exercise, files, self.seed, *digests, self._name)
+            self.tasks[student.id].append(task)
+        if not kept.is_intact():  # The tasks' digests would vouch for a damaged file.
+            raise WarpbookError(
+                f"the files in {kept.root} were damaged as they were written.",
+                "Check the disk, and run the same command again.",
+            )
 
-    def grade(
-        self,
-        students: Sequence[Student],
-        execute: Callable[[Sequence[Task]], None],
-        only: Sequence[str] = (),
-        *,
-        regrade: bool = False,
-    ) -> list[Grade]:
-        """Students named in `only` are graded afresh, and the others keep what is on record."""
-        chosen = pick(students, only)
-        for unknown in sorted({str(o.student) for o in self.overrides} - {s.id for s in students}):
-            announce(f"overrides.toml names {unknown}, which is the id of nobody here.")
-        run = f"{datetime.now(timezone.utc):%Y%m%dT%H%M%S}-{secrets.token_hex(3)}"
-        tasks = {student.id: self._tasks(student, run) for student in students}
-        due = [
-            task
-            for own in tasks.values()
-            for task in own
-            if (task.student_id in chosen if chosen else not task.is_settled(self.store))
-        ]
-        if not (chosen or regrade) and (standing := [t for t in due if t.stands(self.store)]):
-            announce(f"{len(standing)} grades by another warpbook stand; --regrade redoes them.")
-            due = [task for task in due if not task.stands(self.store)]
-        announce(f"Grading {len(due)} of {len(students) * len(self.exercises)} answers.")
+    def _due(self, regrade: bool) -> list[Task]:
+        due, standing = [], []
+        for task in (task for own in self.tasks.values() for task in own):
+            record = task.record(self.store)
+            if record and task.is_settled_by(record):
+                continue
+            if record and not regrade and task.lets_stand(record, self.store):
+                standing.append(record.verdict.evidence.warpbook if record.verdict.evidence else "")
+            else:
+                due.append(task)
+        if standing:
+            self.notices.append(
+                f"Kept {counted(len(standing), 'grade')} by warpbook "
+                f"{listed(sorted(set(standing)))}; --regrade checks them with this version."
+            )
+        return due
+
+    def grade(self, execute: Execute, only: Collection[str] | None, *, regrade: bool) -> None:
+        """The submitters in `only` are graded afresh, and the others keep what is on record."""
+        due = self._due(regrade) if only is None else [t for i in only for t in self.tasks[i]]
+        announce(f"Grading {len(due)} of {len(self.tasks) * len(self.exercises)} answers.")
         if due:
-            execute(due)
-        return [
-            grade_of(student, tasks[student.id], self.store, self.assignment, self.overrides)
-            for student in students
-        ]
-
-    def write_reports(self, grades: Sequence[Grade]) -> None:
-        out, title = self.store.root, self.assignment.title
-        for grade in grades:
-            feedback = out / "feedback" / f"{file_name_for(grade.id)}.txt"
-            write_atomically(feedback, student_feedback(title, grade))
-        about = {"title": title, "backend": self.backend, "version": __version__, "seed": self.seed}
-        write_atomically(
-            out / "results.json", dump(**about, students=[g.to_json() for g in grades])
-        )
-        write_atomically(out / "grades.csv", grades_csv([e.id for e in self.exercises], grades))
-        page = class_page(title, self.backend, self.seed, self.exercises, grades)
-        write_atomically(out / "index.html", page)
+            execute(due, False)
+        records = ((task, task.record(self.store)) for task in due)
+        if again := [task for task, record in records if record and record.needs_second_try]:
+            announce(f"Trying {len(again)} again, as the machine may have been at fault.")
+            for student_id in {task.student_id for task in again}:
+                self.store.keep_files(self._students[student_id], self.written)
+            execute([replace(task, run=f"{task.run}-again") for task in again], True)

@@ -16,7 +16,7 @@ from warpbook.base.sources import best_reading
 
 _MOST_BYTES = 64 << 20
 _MOST_TITLE_LINES = 20
-_SAMPLE_LINES = 20
+_MOST_SNIFFED = 2000
 
 Row = list[str]
 
@@ -38,14 +38,14 @@ def csv_text(rows: Iterable[Iterable[str]], delimiter: str = ",", line_end: str 
 
 def _tables(lines: Sequence[str]) -> Iterator[tuple[str, list[Row]]]:
     """Each way to read the lines as a table, with its delimiter. A title may precede the header."""
-    for top in range(min(len(lines), _MOST_TITLE_LINES)):
-        # Rows of unequal length defeat the long sample, and a comma in a heading the short one.
-        for length in (_SAMPLE_LINES, 1):
-            with suppress(csv.Error):
-                sample = "\n".join(line.rstrip("\r\n") for line in lines[top : top + length])
-                delimiter = csv.Sniffer().sniff(sample, ",;\t").delimiter
+    for top, header in enumerate(lines[:_MOST_TITLE_LINES]):
+        delimiters = ",;\t"
+        with suppress(csv.Error):
+            while delimiters:  # A comma in a heading can mislead the first guess.
+                delimiter = csv.Sniffer().sniff(header[:_MOST_SNIFFED], delimiters).delimiter
                 rows = csv.reader(lines[top:], delimiter=delimiter)
                 yield delimiter, [row for row in rows if any(map(str.strip, row))]
+                delimiters = delimiters.replace(delimiter, "") if delimiter in delimiters else ""
 
 
 @dataclass(frozen=True)

@@ -1,10 +1,11 @@
 """grades.csv. Columns may be added at the end, but never removed or changed."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Sequence
 
 from warpbook.base.console import printable
 from warpbook.classroom.grades import Grade
-from warpbook.classroom.sheet import csv_text
+from warpbook.classroom.sheet import Row, csv_text
+from warpbook.classroom.wording import listed
 
 _FORMULA_STARTS = tuple("=+-@＝＋－＠")
 
@@ -20,15 +21,27 @@ def _number(value: float | None) -> str:
     return "" if value is None else f"{value:.10g}"
 
 
-def grades_csv(ids: Sequence[str], grades: Iterable[Grade]) -> str:
-    """`ids` are those of the exercises."""
-    sums = ["score", "days_late", "late_percent", "total", "max_score"]
-    rows = [["name", "id", *ids, *sums, *(f"{each}_status" for each in ids), "attention"]]
-    for grade in grades:
-        late = grade.lateness
-        numbers = [result["score"] for result in grade.exercises]
-        numbers += [grade.score, late.days, late.percent_off, grade.total, grade.max_score]
-        statuses = [result["status"] for result in grade.exercises]
-        who, attention = map(as_text, (grade.name, grade.id)), as_text("; ".join(grade.attention))
-        rows.append([*who, *map(_number, numbers), *statuses, attention])
-    return csv_text(rows)
+def _columns(grade: Grade) -> list[tuple[str, str]]:
+    late = grade.lateness
+    received = listed(grade.receipt.names) if grade.person.submitter else "nothing"
+    return [
+        ("name", as_text(grade.name)),
+        ("id", as_text(grade.id)),
+        *((mark.exercise.id, _number(mark.score)) for mark in grade.marks),
+        ("score", _number(grade.score)),
+        ("days_late", _number(late.days)),
+        ("late_percent", _number(late.percent_off)),
+        ("total", _number(grade.total)),
+        ("max_score", _number(grade.max_score)),
+        *((f"{mark.exercise.id}_status", mark.record.verdict.status) for mark in grade.marks),
+        ("attention", as_text("; ".join(grade.attention))),
+        ("slip_days", _number(late.slip_days)),
+        ("group", as_text(grade.person.group)),
+        ("handed_in", as_text(received)),
+        *((as_text(each.name), _number(each.score)) for each in grade.written),
+    ]
+
+
+def grades_csv(grades: Sequence[Grade]) -> str:
+    header: Row = [heading for heading, _ in _columns(grades[0])]
+    return csv_text([header, *([text for _, text in _columns(grade)] for grade in grades)])

@@ -19,6 +19,8 @@ def command(
     import json
     import time
 
+    import msgspec
+
     from warpbook.base.files import write_atomically
     from warpbook.base.workspace import Workspace
     from warpbook.confinement.choice import confined, confined_if_possible
@@ -35,7 +37,10 @@ def command(
     workspace = Workspace.find()
     if (edition := read_edition(workspace.book)) is None:
         raise WarpbookError("this only runs from the zip that `export --gradescope` makes.")
-    late, metadata = LatePolicy(**edition.late), root / "submission_metadata.json"
+    late, metadata = (
+        msgspec.convert(edition.late, LatePolicy, strict=False),
+        root / "submission_metadata.json",
+    )
     days = days_late(json.loads(metadata.read_bytes()), late) if metadata.exists() else 0
     session = Session.open("sim", workspace=workspace, jobs=1)
     session = confined_if_possible(session) if unconfined else confined(session)

@@ -4,11 +4,14 @@ from __future__ import annotations
 
 import math
 import re
-from collections.abc import Mapping
-from dataclasses import dataclass, replace
+from collections.abc import Iterator, Mapping
+from contextlib import contextmanager
+from dataclasses import dataclass, field, replace
 from datetime import datetime, timedelta
 from pathlib import Path
-from typing import Any
+from typing import Annotated, Any
+
+import msgspec
 
 from warpbook import __version__
 from warpbook.base.console import announce
@@ -16,7 +19,7 @@ from warpbook.base.errors import WarpbookError
 from warpbook.base.toml import Number, Table, Text, TomlError, read_toml
 from warpbook.base.workspace import Workspace
 from warpbook.content.catalogue import Catalogue
-from warpbook.content.manifest import LEAST_THRESHOLD, Exercise
+from warpbook.content.manifest import LEAST_THRESHOLD, Credit, Exercise
 from warpbook.content.overlay import BOOK_FOLDERS, overlaid
 
 
@@ -25,11 +28,15 @@ class LatePolicy:
     percent_per_day: float = 0
     grace_minutes: float = 0
     most_percent: float = 100
+    slip_days: int = 0  # How many of the term's a student may use on this assignment.
+
+    def days_in(self, overdue: timedelta) -> int:
+        """A day that has begun counts in full."""
+        counted = overdue - timedelta(minutes=self.grace_minutes)
+        return max(0, math.ceil(counted / timedelta(days=1)))
 
     def days_late(self, due: datetime, submitted: datetime) -> int:
-        """A day that has begun counts in full."""
-        overdue = submitted - due - timedelta(minutes=self.grace_minutes)
-        return max(0, math.ceil(overdue / timedelta(days=1)))
+        return self.days_in(submitted - due)
 
     def percent_off(self, days_late: int) -> float:
         return min(self.most_percent, 100, days_late * self.percent_per_day)
@@ -42,6 +49,8 @@ class Assignment:
     exercises: tuple[str, ...]  # Ids and chapters.
     due: datetime | None = None  # With its offset from UTC.
     late: LatePolicy = LatePolicy()
+    term_slip_days: int = 0
+    written: Mapping[str, float] = field(default_factory=dict)  # Points, by the file's name.
 
 
 def check_due(due: object) -> None:
@@ -61,6 +70,7 @@ class _LateTable(Table, frozen=True):
     percent_per_day: Number | None = None
     grace_minutes: Number | None = None
     most_percent: Number | None = None
+    slip_days: Annotated[int, msgspec.Meta(ge=0)] | None = None
 
 
 class _AssignmentTable(Table, frozen=True):
@@ -69,9 +79,13 @@ class _AssignmentTable(Table, frozen=True):
     title: str | None = None
     due: Any = None
     late: _LateTable = _LateTable()
+    written: tuple[str, ...] | dict[str, Number] = ()
 
     def __post_init__(self) -> None:
         check_due(self.due)
+        for name in self.written:
+            if not re.fullmatch(r"\w[\w .-]*\.\w+", name):
+                raise ValueError(f'`written` takes names such as "report.pdf", not {name!r}')
         if not re.fullmatch(r"[A-Za-z0-9][A-Za-z0-9_.-]*", self.id):
             raise ValueError("`id` may hold only letters, digits, and _ . -")
         if not self.exercises:
@@ -91,6 +105,7 @@ class Adjustment(Table, frozen=True):
     weights: _Weights = _Weights()
     points: Number | None = None  # The weights are scaled to this sum.
     threshold: Number | None = None
+    credit: Credit | None = None
 
     def __post_init__(self) -> None:
         if self.threshold is not None and self.threshold < LEAST_THRESHOLD:
@@ -101,6 +116,7 @@ class _CourseFile(Table, frozen=True):
     title: str | None = None
     version: str = ""
     backend: str = "sim"
+    credit: Credit | None = None
     books: tuple[Text, ...] = ()
     late: _LateTable = _LateTable()
     assignment: tuple[_AssignmentTable, ...] = ()
@@ -113,6 +129,9 @@ class _CourseFile(Table, frozen=True):
             raise ValueError("it has no [[assignment]]")
         if twice := [each for each in ids if ids.count(each) > 1]:
             raise ValueError(f"two assignments have the id `{twice[0]}`")
+        for each in self.assignment:
+            if (each.late.slip_days or 0) > (self.late.slip_days or 0):
+                raise ValueError(f"{each.id} has more `slip_days` than [late] gives for the term")
 
 
 @dataclass(frozen=True)
@@ -124,6 +143,7 @@ class Course:
     books: tuple[Path, ...]  # The instructor's own files, laid over the stock book in this order.
     assignments: tuple[Assignment, ...]
     adjustments: Mapping[str, Adjustment]
+    credit: Credit | None = None  # In place of each manifest's.
 
     @classmethod
     def read(cls, path: Path) -> Course:
@@ -138,6 +158,7 @@ class Course:
             books=tuple(_book(path, name) for name in file.books),
             assignments=tuple(_assignment(each, file.late) for each in file.assignment),
             adjustments=file.exercise,
+            credit=file.credit,
         )
 
     def assignment(self, name: str | None) -> Assignment:
@@ -155,18 +176,28 @@ class Course:
         """`stock`, or a copy of its book with the instructor's files and a build of its own."""
         return overlaid(stock, self.books) if self.books else stock
 
+    def adjust(self, catalogue: Catalogue) -> Catalogue:
+        """The book with the course's weights, thresholds and credit."""
+        by_id = {each.id: replace(each, credit=self.credit or each.credit) for each in catalogue}
+        with self._named_in_errors():
+            for name, adjustment in self.adjustments.items():
+                exercise = by_id[catalogue.get(name).id]
+                by_id[exercise.id] = _adjusted(exercise, adjustment)
+        return replace(catalogue, exercises=tuple(by_id.values()))
+
     def exercises(self, assignment: Assignment, catalogue: Catalogue) -> list[Exercise]:
-        """An assignment's exercises, with the course's weights and thresholds."""
-        try:
-            adjusted = {
-                name: _adjusted(catalogue.get(name), adjustment)
-                for name, adjustment in self.adjustments.items()
-            }
+        """An assignment's exercises, as `adjust` leaves them."""
+        adjusted = self.adjust(catalogue)
+        with self._named_in_errors():
             _refuse_broken_chapters(assignment, catalogue)
-            chosen = catalogue.select(assignment.exercises)
+            return adjusted.select(assignment.exercises)
+
+    @contextmanager
+    def _named_in_errors(self) -> Iterator[None]:
+        try:
+            yield
         except WarpbookError as error:
             raise TomlError(f"{self.path}: {error.message}", error.remedy) from None
-        return [adjusted.get(exercise.id, exercise) for exercise in chosen]
 
 
 def _check_pin(path: Path, pinned: str) -> None:
@@ -197,7 +228,16 @@ def _book(course_file: Path, name: str) -> Path:
 
 def _assignment(table: _AssignmentTable, inherited: _LateTable) -> Assignment:
     late = LatePolicy(**_given(inherited) | _given(table.late))
-    return Assignment(table.id, table.title or table.id, table.exercises, table.due, late)
+    written = table.written if isinstance(table.written, dict) else dict.fromkeys(table.written, 0)
+    return Assignment(
+        id=table.id,
+        title=table.title or table.id,
+        exercises=table.exercises,
+        due=table.due,
+        late=late,
+        term_slip_days=inherited.slip_days or 0,
+        written=written,
+    )
 
 
 def _adjusted(exercise: Exercise, adjustment: Adjustment) -> Exercise:
@@ -214,4 +254,6 @@ def _adjusted(exercise: Exercise, adjustment: Adjustment) -> Exercise:
         if speed is None:
             raise WarpbookError(f"{exercise.id} has no speed stage, so it takes no `threshold`.")
         speed = replace(speed, threshold=adjustment.threshold)
-    return replace(exercise, weights=weights, speed=speed)
+    return replace(
+        exercise, weights=weights, speed=speed, credit=adjustment.credit or exercise.credit
+    )

@@ -6,6 +6,7 @@ import re
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass
 from pathlib import Path
+from typing import Literal
 
 import msgspec
 
@@ -17,6 +18,9 @@ SCORED_STAGES = ("correct", "safe", "technique", "fast")
 LIBRARIES = ("cublas", "cufft")
 LIMITS = ("memory", "bus", "arithmetic")  # "bus" is PCIe.
 DATA_KINDS = ("random", "skewed", "constant", "exact")
+
+
+Credit = Literal["all", "stage"]  # What a failure costs; see content/terms.py.
 
 
 @dataclass(frozen=True)
@@ -56,6 +60,8 @@ class Exercise:
     solution: Path
     answer: Path  # The student's file.
     bench: Bench | None = None
+    credit: Credit = "all"
+    more_files: tuple[str, ...] = ()  # Further .cu files of the answer, each compiled by itself.
 
     @property
     def file_name(self) -> str:
@@ -138,6 +144,8 @@ class _Manifest(Table, frozen=True):
     hints: tuple[Text, ...] = ()
     arch: int = DEFAULT_ARCH
     libraries: tuple[str, ...] = ()
+    credit: Credit = "all"
+    more_files: tuple[str, ...] = ()
     speed: _Speed | None = None
     bench: _Bench | None = None
     finding_hints: dict[str, str] = msgspec.field(default_factory=dict)
@@ -178,6 +186,8 @@ class _Manifest(Table, frozen=True):
             solution=book / "solutions" / chapter / name / f"{name}.cu",
             answer=work / "exercises" / chapter / name / f"{name}.cu",
             bench=self.bench.bench() if self.bench else None,
+            credit=self.credit,
+            more_files=self.more_files,
         )
 
 

@@ -4,26 +4,38 @@ from __future__ import annotations
 
 import os
 import re
-import zipfile
 from collections.abc import Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass, replace
+from functools import cached_property
 from pathlib import Path
 
-from warpbook.base.errors import AnswerError
+from warpbook.base.errors import AnswerError, WarpbookError
 from warpbook.base.scratch import scratch_folder
+from warpbook.base.sources import read_text, without_comments
 from warpbook.content.manifest import Exercise
-from warpbook.grading import unpacking  # OLD
-from warpbook.grading.unpacking import Unpacker
-
-_COPY_MARK = re.compile(
-    r"(?:-\d{1,2}|-[0-9a-f]{8}(?:-[0-9a-f]{4}){3}-[0-9a-f]{12}| ?\(\d+\))(?=\.)"
+from warpbook.grading.unpacking import (
+    IGNORED_FOLDERS,
+    MAX_ENTRIES,
+    Unpacker,
+    first_name_of,
+    may_be_answer,
 )
 
+_BOOK_FOLDERS = ("solutions", "grader", "harness", "tests", "benchmarks", "build")
+_DEFINITION = re.compile(r"\b(\w+)\s*\([^;{}]{0,2000}\)\s*\{")
 
-def first_name_of(file_name: str) -> str:
-    """The name before Canvas or a browser made it unique: a.cu for a-2.cu and for a (1).cu."""
-    return _COPY_MARK.sub("", file_name)
+
+def _letters(file_name: str) -> str:
+    """The same for vector_add.cu.txt, VectorAdd.cu and vector-add (1).cpp."""
+    return re.sub(r"[^a-z0-9]", "", first_name_of(file_name).lower().partition(".")[0])
+
+
+def _defined_in(path: Path) -> set[str]:
+    try:
+        return set(_DEFINITION.findall(without_comments(read_text(path), keep_literals=False)))
+    except (WarpbookError, OSError):
+        return set()
 
 
 class RefusedSubmission(AnswerError):
@@ -33,7 +45,7 @@ class RefusedSubmission(AnswerError):
 @dataclass(frozen=True)
 class Submission:
     root: Path
-    files: tuple[Path, ...]  # Every .cu file.
+    files: tuple[Path, ...]  # Every file that may be an answer.
     archive: Path | None = None  # What `root` was unpacked from.
 
     def shown(self, path: Path) -> Path:
@@ -50,8 +62,38 @@ class Submission:
         in_a_build = any("build" in folder for folder in folders[-3:-2])
         return in_a_build and folders[-2:] == ("exercises", exercise.id)
 
+    def age(self, path: Path) -> int:
+        """0 for the newest upload, where that is known."""
+        return 0
+
+    def _is_elsewhere_in_a_book(self, exercise: Exercise, path: Path) -> bool:
+        """Baselines, tests and other exercises' files may define the same functions."""
+        for folder in (each for each in path.parents if each.is_relative_to(self.root)):
+            if folder.name == "exercises" and path.stem == path.parent.name != exercise.id:
+                return True
+            if folder != self.root and folder.name in _BOOK_FOLDERS:
+                return (folder.parent / "exercises").is_dir()
+        return False
+
+    @cached_property
+    def _definitions(self) -> dict[Path, set[str]]:
+        return {}
+
+    def _is_near_miss(self, exercise: Exercise, path: Path) -> bool:
+        """Whether it has nearly the exercise's name, or defines all of its functions."""
+        if self._is_elsewhere_in_a_book(exercise, path) or path.name in exercise.more_files:
+            return False
+        if _letters(path.name) == _letters(exercise.id):
+            return True
+        if path not in self._definitions:
+            self._definitions[path] = _defined_in(path)
+        wanted = {
+            re.split(r"\W", each.partition("(")[0].strip())[-1] for each in exercise.signatures
+        }
+        return wanted <= self._definitions[path]
+
     def candidates(self, exercise: Exercise) -> list[Path]:
-        """The files that could be the answer, the likeliest first."""
+        """The files that could be the answer, the likeliest first. Near misses come last."""
 
         def rank(path: Path) -> tuple[bool, bool, int, Path]:
             folders = path.relative_to(self.root).parts[:-1]
@@ -61,7 +103,10 @@ class Submission:
         named = [path for path in self.files if path.name.lower() == exercise.file_name]
         own = sorted((path for path in named if not self._is_the_books(exercise, path)), key=rank)
         alike = (p for p in self.files if first_name_of(p.name.lower()) == exercise.file_name)
-        return own + [path for path in alike if path not in named][::-1]
+        copies = [path for path in alike if path not in named][::-1]
+        others = (path for path in self.files if path not in (*named, *copies))
+        near = sorted((path for path in others if self._is_near_miss(exercise, path)), key=rank)
+        return sorted(own + copies, key=self.age) + sorted(near, key=self.age)
 
 
 def _scan(root: Path) -> Submission:
@@ -73,7 +118,7 @@ def _scan(root: Path) -> Submission:
         entries += len(folders) + len(names)
         if entries > MAX_ENTRIES:
             raise RefusedSubmission(f"{root} holds over {MAX_ENTRIES:,} files and folders.")
-        for path in (Path(folder, name) for name in names if name.lower().endswith(".cu")):
+        for path in (Path(folder, name) for name in names if may_be_answer(name)):
             if not Path(os.path.realpath(path)).is_relative_to(real_root):
                 raise RefusedSubmission(f"{path} is a link that leads out of the submission.")
             if path.is_file():
@@ -88,21 +133,10 @@ def open_submission(path: Path) -> Iterator[Submission]:
         return
     if not path.is_file():
         raise RefusedSubmission(f"the submission {path} is not a folder or a file.")
-    if path.suffix.lower() == ".cu":
+    if may_be_answer(path.name):
         yield Submission(path.absolute().parent, (path.absolute(),))
         return
     with scratch_folder() as folder:
         if reason := Unpacker(folder, opens_nested=False).unpack(path):
             raise RefusedSubmission(f"{path} is refused: {reason}.")
         yield replace(_scan(folder), archive=path.absolute())
-
-
-# OLD
-MAX_DEPTH, MAX_UNPACKED_BYTES = unpacking.MAX_DEPTH, unpacking.MAX_UNPACKED_BYTES
-SOURCE_SUFFIXES = unpacking.SOURCE_SUFFIXES
-IGNORED_FOLDERS, MAX_ENTRIES = unpacking.IGNORED_FOLDERS, unpacking.MAX_ENTRIES
-
-
-def safe_path(entry: zipfile.ZipInfo) -> None:
-    if problem := unpacking._zip_problem(entry):
-        raise ValueError(problem)

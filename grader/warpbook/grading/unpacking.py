@@ -18,16 +18,23 @@ from datetime import datetime, timezone
 from pathlib import Path, PurePosixPath
 from typing import IO, Any
 
+from warpbook.base.cache import key_of
+
 MAX_ENTRIES = 20_000
 MAX_UNPACKED_BYTES = 256 << 20
 MAX_DEPTH = 32
 MAX_NESTING = 3
 
-# Only these are unpacked: an answer and the headers that it may include.
-SOURCE_SUFFIXES = {".cu", ".cuh", ".h", ".hh", ".hpp", ".hxx", ".inc", ".inl"}
+# Only these are unpacked: what may be an answer, and the headers that it may include.
+HEADER_SUFFIXES = {".cuh", ".h", ".hh", ".hpp", ".hxx", ".inc", ".inl"}
+SOURCE_SUFFIXES = {".cu", *HEADER_SUFFIXES}
+_ANSWER_ENDINGS = (".cu", ".cu.txt", ".cpp", ".cc", ".c")
 IGNORED_FOLDERS = {"__MACOSX", ".git", ".venv", ".warpbook", ".ipynb_checkpoints", "CMakeFiles"}
 
 _ARCHIVE = re.compile(r"\.(zip|tar|tgz|tar\.gz)$", re.IGNORECASE)
+_COPY_MARK = re.compile(
+    r"(?:-(\d{1,2})|-[0-9a-f]{8}(?:-[0-9a-f]{4}){3}-[0-9a-f]{12}| ?\((\d{1,9})\))(?=\.)"
+)
 _OTHER_ARCHIVES = (".rar", ".7z", ".xz", ".bz2", ".gz", ".zst")
 _ZIP_ENCRYPTED, _ZIP_UTF8_NAME = 0x1, 0x800
 _DAMAGE = (zipfile.BadZipFile, tarfile.TarError, zlib.error, EOFError, NotImplementedError)
@@ -56,6 +63,22 @@ class Upload:
     def open(self) -> IO[bytes]:
         assert self.reader is not None
         return self.reader(self.member)
+
+
+def first_name_of(file_name: str) -> str:
+    """The name before Canvas or a browser made it unique: a.cu for a-2.cu and for a (1).cu."""
+    return _COPY_MARK.sub("", file_name)
+
+
+def copy_number(file_name: str) -> int:
+    """2 for a-2.cu and for a (2).cu; 0 for a.cu."""
+    mark = _COPY_MARK.search(file_name)
+    return int(mark[1] or mark[2] or 0) if mark else 0
+
+
+def may_be_answer(file_name: str) -> bool:
+    """Editors and upload forms turn a.cu into a.cu.txt or a.cpp."""
+    return first_name_of(file_name).lower().endswith(_ANSWER_ENDINGS)
 
 
 def is_archive(name: str) -> bool:
@@ -191,6 +214,7 @@ class Unpacker:
     ) -> None:
         """Files named in `keep_names`, in any letter case, are copied beside the sources."""
         self.seen: list[str] = []  # The name of every file, copied or not.
+        self.digests: dict[Path, str] = {}  # Of what was read for each copy, by its path.
         self._root = root
         self._keep_names = {name.lower() for name in keep_names}
         self._opens_nested = opens_nested
@@ -221,7 +245,8 @@ class Unpacker:
             raise _Refusal(upload.problem)
         name, suffix, target = upload.path.name, upload.path.suffix.lower(), folder / upload.path
         opens = is_archive(name) and self._opens_nested
-        wanted = opens or suffix in SOURCE_SUFFIXES or name.lower() in self._keep_names
+        is_named = not self._keep_names.isdisjoint([name.lower(), first_name_of(name).lower()])
+        wanted = opens or is_named or may_be_answer(name) or suffix in HEADER_SUFFIXES
         if wanted or nesting:
             self._count(upload)
         if not upload.is_file or is_litter(upload.path):
@@ -238,8 +263,10 @@ class Unpacker:
             if opens:
                 self._place_archive(content, target, nesting + 1)
             else:
+                data = content.read(upload.size)
                 with target.open("xb") as copy:
-                    shutil.copyfileobj(content, copy)
+                    copy.write(data)
+                self.digests[target] = key_of([data])
 
     def _place_archive(self, content: IO[bytes], folder: Path, nesting: int) -> None:
         """Leaves nothing behind of an archive that is refused."""
@@ -253,6 +280,7 @@ class Unpacker:
                 self._unpack(packed, folder.name, folder, nesting)
         except BaseException:
             shutil.rmtree(folder)
+            self.digests = {p: d for p, d in self.digests.items() if folder not in p.parents}
             raise
 
     def _unpack(self, packed: IO[bytes], name: str, folder: Path, nesting: int) -> None:

@@ -4,9 +4,12 @@ import csv
 import io
 import json
 import zipfile
+from dataclasses import replace
 from pathlib import Path
 
 from warpbook import cli
+from warpbook.base.errors import Cause
+from warpbook.content.catalogue import Catalogue
 from warpbook.diagnostics import Diagnostic
 from warpbook.grading.results import ExerciseResult, Finding, Speed
 from warpbook.toolchain.session import Session
@@ -29,16 +32,24 @@ def write(folder, files):
     return folder
 
 
+def override(room, *entries):
+    text = "".join(f"[[override]]\n{entry}\n" for entry in entries)
+    write(room.out, {"overrides.toml": f"format = 1\n{text}"})
+
+
 class Classroom:
     """Runs the real command, but an answer is only words: "right", "wrong", "slow" or "fault"."""
 
-    def __init__(self, folder, monkeypatch, capsys, session):
+    def __init__(self, folder, monkeypatch, capsys, session, book):
         self.folder = folder
         self.out = folder / "out"
         self.graded = []
         self.stop_after = None
         self._capsys = capsys
-        monkeypatch.setattr(Session, "open", lambda *_, **__: session)
+        monkeypatch.setattr(
+            Session, "open", lambda *_, jobs, **__: replace(session, jobs=jobs or 2)
+        )
+        monkeypatch.setattr(Catalogue, "load", lambda _: book)
         monkeypatch.setattr("warpbook.grading.batch.grade_answer", self._grade_answer)
         monkeypatch.setattr("warpbook.grading.batch.build_checks", lambda *_: None)
         monkeypatch.setattr("signal.signal", lambda *_: None)
@@ -60,13 +71,14 @@ class Classroom:
         if len(self.graded) == self.stop_after:
             raise KeyboardInterrupt
         self.graded.append(text := answer.read_text())
-        if text.startswith("right"):
+        if text.startswith(("right", "// right")):
             return result("passed", most, speed=Speed(120, 10, "modelled"))
         if text.startswith("slow"):
             speed = Speed(2, 10, "modelled")
             return result("failed", 0.7 * most, findings=finding("too-slow"), speed=speed)
         if text.startswith("fault"):
-            return result("error", reason="the simulator does not support this")
+            reason = "the simulator does not support this"
+            return result("error", reason=reason, cause=Cause.UNSUPPORTED)
         return result("failed", findings=finding("wrong-result"))
 
     def hand_in(self, files, *, as_zip=False):
@@ -74,6 +86,12 @@ class Classroom:
             self.source = write(self.folder, {"class.zip": zipped(files)}) / "class.zip"
         else:
             self.source = write(self.folder / "class", files)
+
+    def file(self, name, content):
+        return write(self.folder, {name: content}) / name
+
+    def read(self, name):
+        return (self.out / name).read_text()
 
     def grade(self, *arguments, names=("vector_add",), flags=("--unconfined",)):
         self.graded.clear()

@@ -17,5 +17,5 @@ def free_session():
 
 
 @pytest.fixture
-def room(tmp_path, monkeypatch, capsys, free_session):
-    return Classroom(tmp_path, monkeypatch, capsys, free_session)
+def room(tmp_path, monkeypatch, capsys, free_session, book):
+    return Classroom(tmp_path, monkeypatch, capsys, free_session, book)

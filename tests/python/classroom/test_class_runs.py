@@ -2,19 +2,16 @@
 
 import html
 import json
-import pickle
 import re
 import shutil
 import subprocess
 import sys
 
 import pytest
-from class_folders import ROOT, write
+from class_folders import ROOT, override, write
 
-from warpbook.base.errors import WarpbookError
-from warpbook.classroom.slurm import NodeJob
+from machine import require
 from warpbook.classroom.store import Store
-from warpbook.classroom.tasks import Task
 
 BOTH = ("vector_add", "reduce_sum")
 CLASS = {
@@ -35,11 +32,6 @@ exercises = ["vector_add"]
 [exercise.vector_add]
 points = 20
 """
-
-
-def override(room, *entries):
-    text = "".join(f"[[override]]\n{entry}\n" for entry in entries)
-    write(room.out, {"overrides.toml": f"format = 1\n{text}"})
 
 
 def test_a_killed_run_resumes_with_the_same_seed(room):
@@ -118,6 +110,9 @@ def test_our_fault_is_no_zero_and_is_tried_again_until_the_instructor_decides(ro
         ('student = "cy"\nscore = 101\nreason = "r"', "total: the override gives 101 of 100"),
         ('student = "cy"\nexercise = "vector_add"\nscore = 160\nreason = "r"', "160 of 100"),
         ('student = "cy"\nexercise = "histogram"\nscore = 1\nreason = "r"', "counts for nothing"),
+        ('student = "cy"\nscor = 1\nreason = "r"', "Did you mean `score`?"),
+        ('student = "cy"\nscore\u00a0= 1\nreason = "r"', "no-break space"),
+        ('student = "cy"\nfile = "a.cu"\nreason = "r"', "needs the `exercise`"),
         ('student = "zz"\nscore = 1\nreason = "r"', "the id of nobody"),
     ],
 )
@@ -126,6 +121,66 @@ def test_a_slip_in_an_override_is_named(room, entry, told):
     override(room, entry)
     room.grade()
     assert told in room.said
+
+
+@pytest.mark.parametrize("content", ["", "\n", "# None yet.\n"])
+def test_an_empty_overrides_file_means_no_overrides(room, content):
+    room.hand_in(CLASS)
+    write(room.out, {"overrides.toml": content})
+    assert room.grade() == 1
+
+
+def test_two_overrides_of_one_thing_are_refused_however_the_student_is_named(room):
+    room.hand_in({"007/vector_add.cu": "wrong"})
+    override(room, 'student = 7\nscore = 1\nreason = "r"')
+    room.grade()
+    assert room.totals == {"007": 1}
+    override(room, *(f'student = {who}\nscore = 1\nreason = "r"' for who in (7, '"007"')))
+    assert room.grade() == 2
+    assert "keep one" in room.said
+
+
+def test_one_assignments_folder_is_not_used_for_another(room):
+    room.hand_in(CLASS)
+    room.grade("--course", room.file("a.toml", COURSE), names=())
+    assert room.grade("--course", room.file("a.toml", COURSE.replace("hw1", "hw2")), names=()) == 2
+    assert "holds the grades and overrides of hw1" in room.said
+
+
+def test_a_written_answer_is_kept_linked_and_marked_by_hand(room):
+    course = COURSE.replace("[exercise", 'written = { "report.pdf" = 5 }\n[exercise')
+    arguments = ("--course", room.file("course.toml", course))
+    room.hand_in(
+        {
+            "a_1_11_vector_add.cu": "right",
+            "a_1_12_report.pdf": "first",
+            "a_1_13_Report-1.pdf": "second",
+            "b_2_14_vector_add.cu": "right",
+        }
+    )
+    assert room.grade(*arguments, names=()) == 2
+    assert room.totals == {"1": None, "2": 20}
+    assert "report.pdf awaits your mark for 1" in room.said
+    assert "b: there is no report.pdf; handed in: vector_add.cu" in room.said
+    link = re.search(r'href="([^"]*)">read it', room.read("index.html"))[1]
+    assert room.read(link) == "second"
+
+    override(room, 'student = 1\nexercise = "report.pdf"\nscore = 4\nreason = "Clear."')
+    assert room.grade(*arguments, names=()) == 0
+    assert (room.totals["1"], room.rows["1"]["max_score"]) == (24, "25")
+    assert "report.pdf: 4 of 5 points" in room.read("feedback/1.txt")
+
+
+def test_each_mark_leads_to_the_code_with_its_findings(room):
+    room.hand_in({"cy/vector_add.cu": "wrong <b>\nsecond line\n"})
+    room.grade()
+    assert 'href="review/cy.html#vector_add"' in room.read("index.html")
+    assert "scores 0 for the whole exercise" in room.read("index.html")
+    review = room.read("review/cy.html")
+    assert '<h2 id="vector_add">' in review
+    assert '<tr class="marked"><td>1</td><td>wrong &lt;b&gt;<p>wrong-result: ' in review
+    assert "<tr><td>2</td><td>second line</td></tr>" in review
+    assert "<b>" not in review
 
 
 def test_the_course_sets_points_and_lateness(room):
@@ -186,17 +241,6 @@ def test_two_runs_do_not_share_a_folder(room):
     assert "another grade-class" in room.said
 
 
-def test_a_node_with_an_older_processor_refuses_the_work(free_session, tmp_path):
-    job = NodeJob(free_session.workspace, "sim", None, Store(tmp_path), frozenset({"avx9000"}))
-    with pytest.raises(WarpbookError, match="lacks avx9000"):
-        job([])
-
-
-def test_a_task_survives_the_way_to_a_node(book, tmp_path):
-    task = Task("ada", book.get("vector_add"), tmp_path, ("refused",), 7, "key", "run")
-    assert pickle.loads(pickle.dumps(task)) == task
-
-
 def test_names_stay_text_in_the_spreadsheet(room):
     room.hand_in({f"{name}/vector_add.cu": "right" for name in ('=1+"1",x', "@a", "A", "a")})
     room.grade()
@@ -212,7 +256,8 @@ document.body.dataset.seen = JSON.stringify({
   overflow: document.documentElement.scrollWidth - document.documentElement.clientWidth,
   attention: all("#attention li").map(each => each.innerText),
   card: all("article")[0].innerText,
-  links: Object.fromEntries(all("tbody a").map(a => [a.innerText, a.getAttribute("href")])),
+  links: Object.fromEntries(
+    all("tbody td:first-child a").map(a => [a.innerText, a.getAttribute("href")])),
 });
 </script>"""
 
@@ -238,8 +283,7 @@ def test_the_class_page_in_a_browser(room):
 def warpbook(folder, *command):
     argv = [sys.executable, ROOT / "warpbook", *command]
     done = subprocess.run(argv, cwd=folder, capture_output=True, text=True)
-    if "cannot be confined here" in done.stderr:
-        pytest.skip(done.stderr)
+    require("cannot be confined here" not in done.stderr, done.stderr)
     assert done.returncode == 1, done.stderr
 
 

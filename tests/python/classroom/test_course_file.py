@@ -73,6 +73,8 @@ def test_each_day_begun_after_the_grace_costs(tmp_path, minutes, percent):
         ('"reduce_sum"', '"reduce_some"', "Did you mean reduce_sum"),
         ("exercise.vector_add", "exercise.vectoradd", "Did you mean vector_add"),
         ("correct = 160", "technique = 1", "no `technique` stage"),
+        ("most_percent = 25", "slip_days = 1", "more `slip_days` than"),
+        ("threshold = 4", "credit = 'some'", "credit"),
         ("threshold = 4", "threshold = 1", "1.2 or more"),
     ],
 )

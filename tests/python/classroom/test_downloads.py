@@ -1,12 +1,13 @@
 """Whose file is whose, and what is refused."""
 
 import io
+import os
 import stat
 import tarfile
 import zipfile
 
 import pytest
-from class_folders import zipped
+from class_folders import override, zipped
 
 ANSWER = "vector_add.cu"
 
@@ -25,7 +26,9 @@ def test_a_folder_of_students(room, as_zip, wrapper):
     assert room.grade() == 1
     assert room.totals == {"ada": 100, "bo": 70, "cy": 0}
     assert "Left out names.txt" in room.said
-    assert room.students["cy"]["attention"] == ["no file has the name of an exercise"]
+    assert room.students["cy"]["attention"] == [
+        "no file has the name of an exercise; handed in: notes.txt"
+    ]
 
 
 def test_a_lone_student_is_not_taken_for_a_class(room):
@@ -129,8 +132,8 @@ REFUSED = {
 
 @pytest.mark.parametrize("reason", REFUSED)
 def test_a_bad_archive_costs_only_its_owner(room, monkeypatch, reason):
-    monkeypatch.setattr("warpbook.classroom.staging.MAX_UNPACKED_BYTES", 1 << 20)
-    monkeypatch.setattr("warpbook.classroom.staging.MAX_ENTRIES", 50)
+    monkeypatch.setattr("warpbook.grading.unpacking.MAX_UNPACKED_BYTES", 1 << 20)
+    monkeypatch.setattr("warpbook.grading.unpacking.MAX_ENTRIES", 50)
     name, content = REFUSED[reason]
     room.hand_in({f"bad/{name}": content, "good/w.tar.gz": tarred(f"./src/{ANSWER}")})
     assert room.grade() == 1
@@ -160,3 +163,104 @@ def test_a_download_without_students_is_wrong_use(room):
     room.hand_in({ANSWER: "right"})
     assert room.grade() == 2
     assert "holds no student" in room.said
+
+
+DEFINES = "// right\nvoid vector_add(const float* a, const float* b, float* c, int n) {}\n"
+
+
+@pytest.mark.parametrize(
+    ("name", "text"),
+    [
+        ("hw2_vector_add.cu", DEFINES),
+        ("main.cpp", DEFINES),
+        ("vector_add.cu.txt", "right"),
+        ("VectorAdd.cu", "right"),
+    ],
+)
+def test_a_near_miss_is_graded_and_flagged(room, name, text):
+    room.hand_in({f"ada/{name}": text, "ada/histogram.cu": "wrong"})
+    room.grade()
+    assert room.totals == {"ada": 100}
+    assert f"ada: vector_add: graded {name}, as there is no answer called {ANSWER}" in room.said
+
+
+def test_a_near_miss_beats_the_stub_but_not_an_answer_of_the_right_name(room, book):
+    stub = book.get("vector_add").shipped_file.read_text()
+    room.hand_in(
+        {f"a/{ANSWER}": stub, "a/new.cu": DEFINES, f"b/{ANSWER}": "slow", "b/x.cu": DEFINES}
+    )
+    room.grade()
+    assert room.totals == {"a": 100, "b": 70}
+    assert f"b: vector_add: graded {ANSWER}, and not x.cu" in room.said
+
+
+def test_the_books_own_files_are_no_near_miss(room):
+    place = "02_indexing/vector_add"
+    names = [f"grader/checks/{place}/baseline.cu", f"solutions/{place}/tuned.cu"]
+    names += [f"solutions/{place}/{ANSWER}", "exercises/02_indexing/grid_stride/grid_stride.cu"]
+    room.hand_in({f"ada/book/{name}": DEFINES for name in names})
+    room.grade()
+    assert room.graded == []
+
+
+def test_a_zero_for_a_missing_file_lists_what_was_handed_in(room):
+    files = {"a/reduce_sum.cu": "right", "a/adding.docx": "", "b/reduce_sum.cu": "right"}
+    room.hand_in(files)
+    room.grade(names=("vector_add", "reduce_sum"))
+    assert room.students["a"]["attention"] == [
+        f"vector_add: there is no {ANSWER}; handed in: adding.docx, reduce_sum.cu"
+    ]
+    assert room.students["b"]["attention"] == []  # Nothing else that b sent could be it.
+    assert room.students["b"]["exercises"][0]["reason"].endswith("handed in: reduce_sum.cu")
+    assert "You handed in: reduce_sum.cu." in room.read("feedback/b.txt")
+
+
+@pytest.mark.parametrize(
+    ("older", "newer"),
+    [
+        ("ada/work.zip", f"ada/late/{ANSWER}"),
+        (f"ada/{ANSWER}", "ada/work.zip"),
+        ("ada/vector_add (1).cu", f"ada/{ANSWER}"),
+        ("ada.zip", f"ada/again/{ANSWER}"),
+    ],
+)
+def test_the_newest_upload_wins_in_folders(room, older, newer):
+    def saved(name, text):
+        return (
+            zipped({f"exercises/02_indexing/vector_add/{ANSWER}": text}) if "zip" in name else text
+        )
+
+    room.hand_in({older: saved(older, "wrong"), newer: saved(newer, "right"), "bo/x.h": ""})
+    os.utime(room.source / older, (1.8e9, 1.8e9))
+    os.utime(room.source / newer, (1.8e9, 1.8e9 + 600))
+    room.grade()
+    assert room.totals["ada"] == 100
+
+
+@pytest.mark.parametrize(
+    "files",
+    [
+        {
+            f"ada/{ANSWER}": "wrong",
+            "ada/vector_add (9).cu": "slow",
+            "ada/vector_add (10).cu": "right",
+        },
+        {"ada.zip": zipped({ANSWER: "wrong"}), "ada (1).zip": zipped({ANSWER: "right"})},
+    ],
+)
+def test_without_dates_the_highest_copy_is_the_newest(room, files):
+    room.hand_in(files, as_zip=True)
+    room.grade()
+    assert room.totals == {"ada": 100}
+
+
+def test_an_override_chooses_another_file(room):
+    room.hand_in({f"a_1_10_{ANSWER}": "right", "a_1_11_vector_add-1.cu": "wrong"})
+    choice = 'student = 1\nexercise = "vector_add"\nfile = "{}"\nreason = "Sent by mistake."'
+    override(room, choice.format("other.cu"))
+    assert room.grade() == 2
+    assert f"Choose one of: earlier-1/{ANSWER}, vector_add-1.cu" in room.said
+    override(room, choice.format(ANSWER))
+    assert room.grade() == 0
+    assert room.students["1"]["attention"] == []
+    assert "Sent by mistake." in room.read("feedback/1.txt")

@@ -1,5 +1,5 @@
 import pytest
-from class_folders import write
+from class_folders import override, write
 
 CANVAS = """\
 Student,ID,SIS User ID,SIS Login ID,Section,Quiz (11),Lab 1 (12),Current Score
@@ -48,8 +48,9 @@ def test_canvas_changes_only_in_the_graded_cells(room, encoding, line_end):
     room.hand_in(CANVAS_CLASS)
     assert fill(room, saved("", "1"), "--column", "lab 1") == saved("15", "10.5")
     assert "sixf (106) matches no row" in room.said
-    assert "threec (103) has no total yet" in room.said
+    assert "Three, C (103) has no total yet" in room.said
     assert "scaled to 15 points" in room.said
+    assert "It changes 1 existing mark: Two, B from 1 to 10.5." in room.said
 
 
 def test_folders_are_matched_by_login_or_name(room):
@@ -95,6 +96,7 @@ def test_a_doubtful_gradebook_is_refused_before_any_grading(room, content, told)
         ("Points Possible", "Mögliche Punkte", ("15", "10.5"), "scaled to 15"),
         (",101,", ",101.0,", ("15", "10.5"), "Entered 2"),
         ("15.00", "1.50E+01", ("15", "10.5"), "scaled to 15"),
+        (",101,", ",00101,", ("15", "10.5"), "Entered 2"),
         ("15.00", "", ("100", "70"), "no maximum"),
     ],
 )
@@ -117,3 +119,78 @@ def test_a_moodle_group_is_not_taken_for_the_participant_with_its_number(room):
     room.hand_in({"Team Red_11_assignsubmission_file/vector_add.cu": "right"})
     assert fill(room, MOODLE.format("").encode()) == MOODLE.format("").encode()
     assert "matches no row" in room.said
+
+
+def test_a_comma_in_a_heading_is_not_taken_for_the_delimiter(room):
+    sheet = "Student;ID;Section;Lab 1, part 2 (12)\nPoints Possible;;;15,00\nOne, A;101;L1;{}\n"
+    room.hand_in({"onea_101_1_vector_add.cu": "slow"})
+    assert fill(room, sheet.format("").encode()) == sheet.format("10,5").encode()
+
+
+def test_zero_missing_fills_only_empty_cells_and_only_if_all_are_matched(room):
+    room.hand_in({"onea_101_1_vector_add.cu": "right"})
+    arguments = (CANVAS.format("", "").encode(), "--column", "12", "--zero-missing")
+    assert fill(room, *arguments) == CANVAS.format("15", "0").encode()
+    room.hand_in({"who/vector_add.cu": "right"})
+    assert fill(room, *arguments) == CANVAS.format("15", "").encode()
+    assert "gave no zero" in room.said
+
+
+def test_an_instructors_comment_in_moodle_is_kept_and_ours_is_replaced(room):
+    sheet = "Identifier,Full name,Grade,Feedback comments\nParticipant 11,A One,,See me.\n"
+    room.hand_in({"A One_11_assignsubmission_file/vector_add.cu": "wrong <script> é"})
+    first = fill(room, sheet.encode()).decode()
+    assert "See me.<pre>Feedback from warpbook" in first
+    assert "wrong &lt;script&gt; &#233;" in first
+    assert fill(room, first.encode()).decode() == first
+
+
+GROUPS = {
+    "plain": "group,student\nRed,aone\nRed,0102\n",
+    "canvas": "name,canvas_user_id,user_id,login_id,sections,group_name\n"
+    "A One,101,s1,aone,L1,Red\nB Two,102,s2,btwo,L1,Red\nE Five,105,s5,efive,L1,\n",
+}
+
+
+@pytest.mark.parametrize("groups", GROUPS)
+@pytest.mark.parametrize("file", ["red_101_1_vector_add.cu", "Red/vector_add.cu"])
+def test_a_groups_mark_goes_to_its_members(room, groups, file):
+    room.hand_in({file: "slow"})
+    arguments = ("--column", "12", "--groups", room.file("groups.csv", GROUPS[groups]))
+    blank = CANVAS.format("", "").encode()
+    assert fill(room, blank, *arguments) == CANVAS.format("10.5", "10.5").encode()
+    assert room.graded == ["slow"]
+
+    entry = 'student = "{}"\nexercise = "vector_add"\nscore = {}\nreason = "r"'
+    override(room, entry.format("btwo", 20), entry.format("Red", 80))
+    assert fill(room, blank, *arguments) == CANVAS.format("12", "3").encode()
+
+
+def test_moodles_worksheet_serves_as_the_groups_file(room):
+    sheet = (
+        "Identifier,Full name,Status,Group,Grade,Maximum Grade\n"
+        "Participant 11,A One,No submission,Default group,,10\n"
+        "Participant 12,B Red,Submitted,Team Red,{0},10\n"
+        "Participant 13,C Three,Submitted,Team Red,{0},10\n"
+    )
+    room.hand_in({"Team Red_11_assignsubmission_file/vector_add.cu": "slow"})
+    filled = fill(room, sheet.format("").encode(), "--groups", room.folder / "book.csv")
+    assert filled == sheet.format("7").encode()
+    assert room.totals == {"11": None, "12": 70, "13": 70}
+
+
+def test_of_a_groups_two_submissions_the_newer_is_graded_and_flagged(room):
+    room.hand_in({"a_101_9_vector_add.cu": "right", "b_102_5_vector_add.cu": "wrong"})
+    room.grade("--groups", room.file("groups.csv", "Team;ID\nRed;101\nRed;102\nRed;103\n"))
+    assert room.totals == {"101": 100, "102": 100, "103": 100}
+    assert "Red has submissions from 101, 102; graded 101's" in room.said
+
+
+@pytest.mark.parametrize(
+    ("content", "told"),
+    [("group,id\nRed,101\nBlue,101\n", "in both Red and Blue"), ("Red,101\n", "needs the header")],
+)
+def test_a_slip_in_a_groups_file_is_named(room, content, told):
+    room.hand_in(CANVAS_CLASS)
+    assert room.grade("--groups", room.file("groups.csv", content)) == 2
+    assert told in room.said
