@@ -40,17 +40,19 @@ def _compile_trial(session: Session) -> None:
     session.compiler.link("link_answer", [session.compiler.compile("compile_sim", source)])
 
 
-def _try(session: Session, jail: Jail) -> None:
+def _enter(jail: Jail) -> None:
     with scratch_folder() as scratch:
         argv = [*jail(scratch, []), "true"]
         finished = process.run(argv, cwd=scratch, limits=process.Limits(seconds=120))
     if not finished.ok:
         raise WarpbookError(finished.output.strip() or f"status {finished.status}")
-    _compile_trial(session)
 
 
-def confined(session: Session, hidden: Sequence[Path] = ()) -> Session:
-    """`session`, with its compiler and its runners confined. Raises NoConfinement."""
+def confined(session: Session, hidden: Sequence[Path] = (), *, compiles: bool = True) -> Session:
+    """`session`, with its compiler and its runners confined. Raises NoConfinement.
+
+    With `compiles`, it also proves that the compiler works in there.
+    """
     system, hidden = system_folders(session), (*hidden_folders(session), *hidden)
     session.build.ensure("confine")
     problems = []
@@ -59,12 +61,14 @@ def confined(session: Session, hidden: Sequence[Path] = ()) -> Session:
         running = replace(compiling, runs_answer=True, gpu=session.backend.gpu is not None)
         trial = replace(session, sandbox=compiling, runner_sandbox=running)
         try:
-            _try(trial, running)
+            _enter(running)
+            if compiles:
+                _compile_trial(trial)
         except WarpbookError as problem:
             problems.append(f"{mechanism}: {str(problem).strip()[:300]}")
         else:
             return trial
-    if problems:
+    if problems and compiles:
         _compile_trial(session)  # If this raises, the machine is at fault, not the confinement.
     reasons = "; ".join(problems) or "WARPBOOK_CONFINEMENT is none"
     raise NoConfinement(f"submitted code cannot be confined here ({reasons}).")
@@ -78,4 +82,6 @@ def confined_if_possible(session: Session) -> Session:
         session = confined(session)
     except NoConfinement as problem:
         announce(f"Running it unconfined: {problem}")
+    except WarpbookError:  # The compiler is in trouble, so each answer gets the status `error`.
+        session = confined(session, compiles=False)
     return replace(session, runner_sandbox=None) if session.backend.gpu else session

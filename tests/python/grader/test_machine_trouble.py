@@ -68,6 +68,15 @@ def test_a_link_error_is_the_answers_fault_only_if_the_linker_works(compiler, ex
         through_shell(compiler, "echo 'ld: cannot find -lc'; exit 1").link("link_answer", [made])
 
 
+def test_run_and_grade_report_a_broken_compiler_as_a_fault(student, tmp_path):
+    student.save(RIGHT)
+    broken = {"NVCC_APPEND_FLAGS": f"-include {tmp_path}/missing.h"}
+    status, [result] = student.grade("vector_add", "--submission", student.file, **broken)
+    assert (status, result["status"], result["findings"]) == (2, "error", [])
+    done = student.run("run", student.file, **broken)
+    assert done.returncode == 2 and "not about your code" in done.stderr
+
+
 def test_a_damaged_product_is_built_again(compiler, exercise):
     source = Source(exercise.answer, RIGHT)
     product = compiler.compile("debug_ptx", source).path
