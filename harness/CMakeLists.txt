@@ -6,13 +6,14 @@ include_directories(${generated_headers})
 add_subdirectory(sim)
 target_include_directories(warpbook_sim_core PUBLIC ${generated_headers})
 
-add_library(warpbook_protocol STATIC protocol/channel.cpp)
+add_library(warpbook_protocol STATIC protocol/channel.cpp protocol/record.cpp protocol/report.cpp)
 target_include_directories(warpbook_protocol PUBLIC . include ${generated_headers})
 target_link_libraries(warpbook_protocol PUBLIC nlohmann_json::nlohmann_json)
+target_link_libraries(warpbook_sim_runtime PUBLIC warpbook_protocol)
 
 # One runner for each back end. A driver finds the harness, and an answer finds CUDA, in it.
-add_library(warpbook_runner OBJECT runner/main.cpp runner/served_call.cpp runner/buffer.cpp
-                                   runner/limit.cpp)
+add_library(warpbook_runner OBJECT runner/main.cpp runner/served_call.cpp
+                                   runner/guarded_buffer.cpp runner/limit.cpp)
 target_link_libraries(warpbook_runner PUBLIC warpbook_protocol warpbook_cuda_headers
                                              Threads::Threads ${CMAKE_DL_LIBS})
 foreach(backend sim gpu)
@@ -33,9 +34,9 @@ file(GLOB judge_sources CONFIGURE_DEPENDS judge/*.cpp)
 list(FILTER judge_sources EXCLUDE REGEX "/main\\.cpp$")
 add_library(warpbook_judge STATIC ${judge_sources})
 target_link_libraries(warpbook_judge PUBLIC warpbook_protocol GTest::gtest Threads::Threads)
-# Instantiating the JSON library takes longer than any of these files, so they share the cost.
-set_target_properties(warpbook_judge warpbook_runner PROPERTIES UNITY_BUILD ON
-                                                                UNITY_BUILD_BATCH_SIZE 0)
+# Reading the headers takes longer than compiling any of these files, so they share the cost.
+set_target_properties(warpbook_protocol warpbook_judge warpbook_runner
+                      PROPERTIES UNITY_BUILD ON UNITY_BUILD_BATCH_SIZE 0)
 # Only the loops over data need optimising; the rest compiles twice as fast without.
 target_compile_options(warpbook_protocol PRIVATE -Og)
 target_compile_options(warpbook_judge PRIVATE -Og)

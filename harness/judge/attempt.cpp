@@ -12,8 +12,6 @@
 namespace warpbook {
 namespace {
 
-using nlohmann::json;
-
 constexpr double kProcessorSeconds = 10;
 constexpr double kProcessorSecondsWhenLarge = 40;
 constexpr std::size_t kLargeCase = 100'000;
@@ -21,8 +19,8 @@ constexpr int kSimulatedDevices = 4;
 // Enough blocks for the cost model, once a grid is known not to run in full.
 constexpr std::uint64_t kSampleInstructions = 1'500'000;
 
-// Unwinds a problem once there is nothing more to learn from it.
-struct TrialOver {};
+// Thrown to leave a problem's function once there is nothing more to learn from it.
+struct EarlyStop {};
 
 // A case's inputs depend only on the seed and its label, so --only-case replays it exactly.
 std::uint64_t seed_for(const Case& chosen, int repeat) {
@@ -45,20 +43,20 @@ std::string exact_text(double value) {
                            : std::string(text.data(), std::to_chars(text.data(), end, value).ptr);
 }
 
-json describe(const std::string& name, const Mismatches& wrong) {
+Facts describe(const std::string& name, const Mismatches& wrong) {
   const Mismatches::Pattern pattern = wrong.pattern();
-  json facts = {{"buffer", name},
-                {"index", wrong.first()},
-                {"last", wrong.last()},
-                {"got", exact_text(wrong.first_got())},
-                {"expected", exact_text(wrong.first_expected().value)},
-                {"wrong", wrong.count()},
-                {"total", wrong.total()},
-                {"unwritten", wrong.unwritten()},
-                {"pattern", pattern.name}};
-  if (pattern.stride != 0) facts["stride"] = pattern.stride;
+  Facts facts = {{fact::kBuffer, name},
+                 {fact::kIndex, wrong.first()},
+                 {fact::kLast, wrong.last()},
+                 {fact::kGot, exact_text(wrong.first_got())},
+                 {fact::kExpected, exact_text(wrong.first_expected().value)},
+                 {fact::kWrong, wrong.count()},
+                 {fact::kTotal, wrong.total()},
+                 {fact::kUnwritten, wrong.unwritten()},
+                 {fact::kPattern, pattern.name}};
+  if (pattern.stride != 0) facts.set(fact::kStride, pattern.stride);
   if (const double tolerance = wrong.first_expected().tolerance; tolerance > 0) {
-    facts["tolerance"] = number_text(tolerance);
+    facts.set(fact::kTolerance, number_text(tolerance));
   }
   return facts;
 }
@@ -70,12 +68,14 @@ class JudgedTrial final : public Trial {
     const bool large = plan.timed || chosen.size.count() > kLargeCase;
     request_.processor_seconds =
         options().time_scale * (large ? kProcessorSecondsWhenLarge : kProcessorSeconds);
-    request_.timed = plan.timed;
-    request_.rounds = plan.rounds;
-    // Half of a draw, from which a runner cannot work out the seed of the inputs.
-    request_.simulator = {
-        {"seed", random_.bits() >> 32}, {"checks", plan.checkers}, {"meter", plan.counters}};
-    request_.simulator.update(options().simulator);
+    request_.message.timed = plan.timed;
+    request_.message.rounds = plan.rounds;
+    records::RegionOptions& simulator = request_.message.simulator;
+    // Only half of the random bits, so that a runner cannot work out the seed of the inputs.
+    simulator.seed = random_.bits() >> 32;
+    simulator.checks = plan.checkers;
+    simulator.meter = plan.counters;
+    if (options().simulator) simulator = records::decoded(options().simulator, simulator);
   }
 
   bool made_a_claim() const { return made_a_claim_; }
@@ -84,22 +84,24 @@ class JudgedTrial final : public Trial {
   Data data() const override { return case_.data; }
   Random& random() override { return random_; }
 
-  void number(const std::string& name, double value) override { request_.numbers[name] = value; }
+  void number(const std::string& name, double value) override { request_.set_number(name, value); }
 
   void devices(const std::vector<int>& ids) override {
-    request_.devices = ids;
-    request_.machine["devices"] = kSimulatedDevices;
-    // Few machines have several cards, and a verdict on scaling should not depend on that.
+    request_.message.devices = ids;
+    request_.machine.devices = kSimulatedDevices;
+    // Few machines have several GPUs, and a verdict on scaling should not depend on that.
     needs_simulator_ |= plan_.timed;
   }
 
   void unlike_devices(int count, int order) override {
-    request_.machine = {{"devices", count}, {"unlike_devices", true}, {"seed", order}};
+    request_.machine.devices = count;
+    request_.machine.unlike_devices = true;
+    request_.machine.seed = order;
     needs_simulator_ = true;
   }
 
   void inject_error(const std::string& call, int nth, int cuda_error) override {
-    request_.simulator["fail"] = {{"call", call}, {"nth", nth}, {"error", cuda_error}};
+    request_.message.simulator.fail = {call, static_cast<std::uint64_t>(nth), cuda_error};
     least_kernel_bytes_ = 0;
     needs_simulator_ = true;
   }
@@ -115,7 +117,7 @@ class JudgedTrial final : public Trial {
     Reply& reply = result_.answer;
     reply = pick(plan_.answer).call(sampling_above(plan_.full_run_instructions));
     result_.findings = reply.findings;
-    if (reply.finished && reply.findings.empty() && plan_.counters && reply.report.is_object()) {
+    if (reply.finished && reply.findings.empty() && plan_.counters && reply.report) {
       host_compute_ = find_host_compute(request_, reply, least_kernel_bytes_);
     }
     // Idle kernels mean that the host did the work only if the result is right all the same.
@@ -131,42 +133,42 @@ class JudgedTrial final : public Trial {
   const std::string& printed() const override { return result_.answer.printed; }
 
   bool error_was_injected() const override {
-    return result_.answer.report.is_object() && result_.answer.report.value("injected", false);
+    return result_.answer.report && result_.answer.report->injected;
   }
 
   void expect(bool holds, const std::string& claim, const std::string& seen) override {
     made_a_claim_ = true;
-    if (!holds) fail("claim", {{"claim", claim}, {"seen", seen}});
+    if (!holds) fail(FindingType::kWrongResultClaim, {{fact::kClaim, claim}, {fact::kSeen, seen}});
   }
 
-  const std::optional<json>& host_compute() const { return host_compute_; }
+  const std::optional<records::Finding>& host_compute() const { return host_compute_; }
 
  private:
   [[noreturn]] void end() {
     made_a_claim_ = true;
-    throw TrialOver();
+    throw EarlyStop();
   }
 
-  [[noreturn]] void fail(const std::string& problem, json facts) {
+  [[noreturn]] void fail(FindingType type, Facts facts) {
     host_compute_.reset();
     result_.wrong_result = true;
     if (!plan_.judges_results) end();
     const Reply& reply = result_.answer;
-    if (!reply.last_error.empty()) facts["last_error"] = reply.last_error;
-    facts["earlier_calls"] = reply.earlier_calls;
-    result_.findings.push_back(make_finding("wrong-result", problem, facts));
+    if (!reply.last_error.empty()) facts.set(fact::kLastError, reply.last_error);
+    facts.set(fact::kEarlierCalls, reply.earlier_calls);
+    result_.findings.push_back({type, std::move(facts)});
     end();
   }
 
   Runner& pick(const Runners& runners) const {
-    return runners.card != nullptr && !needs_simulator_ ? *runners.card : *runners.simulator;
+    return runners.gpu != nullptr && !needs_simulator_ ? *runners.gpu : *runners.simulator;
   }
 
   Request sampling_above(std::uint64_t instructions) const {
     Request request = request_;
     if (instructions != 0) {
-      request.simulator["sample_above"] = instructions;
-      request.simulator["sample_instructions"] = kSampleInstructions;
+      request.message.simulator.sample_above = instructions;
+      request.message.simulator.sample_instructions = kSampleInstructions;
     }
     return request;
   }
@@ -174,23 +176,27 @@ class JudgedTrial final : public Trial {
   // `verify` checks a baseline's results, so here only its time matters.
   void run_baseline() {
     Request request = sampling_above(kQuickRunInstructions);
-    request.wants_outputs = false;
+    request.message.wants_outputs = false;
     Runner& runner = pick(plan_.baseline);
-    const std::string call = json{case_.label, options().seed, request.simulator}.dump();
-    if (const auto seconds = runner.on_card() ? std::nullopt : take_baseline_over(call)) {
-      result_.baseline.report = {{"modelled_seconds", *seconds}};
+    const std::string call = case_.label + ' ' + std::to_string(options().seed) +
+                             records::encoded(request.message.simulator);
+    if (const auto seconds = runner.on_gpu() ? std::nullopt : take_baseline_over(call)) {
+      const auto report = std::make_shared<records::Report>();
+      report->modelled_seconds = *seconds;
+      result_.baseline.report = report;
       return;
     }
-    request.keeps_buffers = options().baseline_to >= 0;
+    request.message.keeps_buffers = options().baseline_to >= 0;
     result_.baseline = runner.call(request);
     if (!result_.baseline.finished) {
-      throw Fault("the baseline did not finish: " + json(result_.baseline.findings).dump());
+      throw InternalError("the baseline did not finish: " +
+                          records::encoded(result_.baseline.findings));
     }
-    if (request.keeps_buffers) {
-      hand_baseline_over(call, result_.baseline.report.at("modelled_seconds"));
+    if (request.message.keeps_buffers) {
+      hand_baseline_over(call, result_.baseline.report->modelled_seconds);
     }
-    if (!runner.on_card()) runner.stop();      // Frees its memory for the answer's runner.
-    if (request.keeps_buffers) std::_Exit(0);  // This judge was started for nothing else.
+    if (!runner.on_gpu()) runner.stop();               // Frees its memory for the answer's runner.
+    if (request.message.keeps_buffers) std::_Exit(0);  // This judge was started for nothing else.
   }
 
   void add_input(const std::string& name, std::span<const std::byte> bytes,
@@ -219,9 +225,9 @@ class JudgedTrial final : public Trial {
     const bool has_rows = layout != layouts_.end();
     if (has_rows && case_.is_drawn) save_pictures(name, layout->second, got, expected);
     if (wrong.count() == 0) return;
-    json facts = describe(name, wrong);
-    if (has_rows) facts["width"] = std::max(layout->second.width, layout->second.pitch);
-    fail("values", facts);
+    Facts facts = describe(name, wrong);
+    if (has_rows) facts.set(fact::kWidth, std::max(layout->second.width, layout->second.pitch));
+    fail(FindingType::kWrongResultValues, facts);
   }
 
   const Case& case_;
@@ -232,14 +238,13 @@ class JudgedTrial final : public Trial {
   std::vector<std::shared_ptr<const void>> owners_;
   std::map<std::string, Layout> layouts_;
   std::optional<std::size_t> least_kernel_bytes_;
-  std::optional<json> host_compute_;
+  std::optional<records::Finding> host_compute_;
   bool needs_simulator_ = false;
   bool made_a_claim_ = false;
 };
 
 void emit_report(const char* who, const Case& chosen, const Reply& reply) {
-  if (!reply.report.is_object()) return;
-  emit({{"event", "report"}, {"who", who}, {"case", chosen.label}, {"report", reply.report}});
+  if (reply.report_json) emit(records::ReportEvent{who, chosen.label, reply.report_json});
 }
 
 }  // namespace
@@ -257,11 +262,12 @@ Attempt attempt(const Case& chosen, const Plan& plan) {
   JudgedTrial trial(chosen, plan, result);
   try {
     chosen.problem(trial);
-    if (!trial.made_a_claim()) throw Fault("the check for " + chosen.label + " expects nothing");
-  } catch (const TrialOver&) {
+    if (!trial.made_a_claim())
+      throw InternalError("the check for " + chosen.label + " expects nothing");
+  } catch (const EarlyStop&) {
     // Whatever ended it is among the findings.
   } catch (const std::exception& error) {
-    result.fault = error.what();
+    result.fault = records::fault_of(error);
   }
   if (!result.failed() && trial.host_compute()) result.findings.push_back(*trial.host_compute());
   result.answer.outputs.clear();
@@ -275,15 +281,15 @@ void report(const Attempt& attempt, const Case& chosen, const std::string& stage
   }
   static bool showed_output = false;
   if (!attempt.answer.printed.empty() && (attempt.failed() || !showed_output)) {
-    emit({{"event", "output"}, {"case", chosen.label}, {"text", attempt.answer.printed}});
+    emit(records::OutputEvent{chosen.label, attempt.answer.printed});
     showed_output = true;
   }
-  for (const json& note : attempt.answer.notes) report_note(stage, chosen.label, note);
-  for (const json& finding : attempt.findings) {
-    const bool is_missing = finding.value("kind", "") == "missing-function";
+  for (const records::Finding& note : attempt.answer.notes) report_note(stage, chosen.label, note);
+  for (const records::Finding& finding : attempt.findings) {
+    const bool is_missing = finding.type == FindingType::kMissingFunctionUndefined;
     report_finding(is_missing ? "correct" : stage, chosen.label, finding);
   }
-  if (!attempt.fault.empty()) report_fault(attempt.fault);
+  if (attempt.fault) report_fault(*attempt.fault);
 }
 
 }  // namespace warpbook

@@ -9,7 +9,7 @@ namespace warpbook {
 // The runners of one library. The problem decides which of them can serve it.
 struct Runners {
   Runner* simulator = nullptr;
-  Runner* card = nullptr;  // Preferred, if given.
+  Runner* gpu = nullptr;  // Preferred, if given.
 };
 
 // A grid that needs more warp instructions than this is sampled, where only its cost matters.
@@ -23,26 +23,25 @@ struct Plan {
   bool judges_results = true;
   bool timed = false;
   std::uint64_t full_run_instructions = 0;  // 0: never sample.
-  int rounds = 0;                           // As in Request.
+  int rounds = 0;                           // As in records::CallRequest.
   int repeat = 0;                           // Another value gives other inputs.
 };
 
-// NOLINTNEXTLINE(bugprone-exception-escape): the JSON library's throws are unreachable here.
 struct Attempt {
   Reply answer;  // Without its outputs.
   Reply baseline;
-  std::vector<nlohmann::json> findings;
-  std::string fault;
+  std::vector<records::Finding> findings;
+  std::optional<records::Fault> fault;
   std::size_t input_bytes = 0;
   bool wrong_result = false;  // Also where the plan does not make that a finding.
 
-  bool failed() const { return !findings.empty() || !fault.empty(); }
+  bool failed() const { return !findings.empty() || fault.has_value(); }
 };
 
 // May run on any thread, since it reports nothing.
 Attempt attempt(const Case& chosen, const Plan& plan);
 
-// Tells the grader and GoogleTest. Findings count against `stage`.
+// Passes the outcome on to the grader and GoogleTest. Findings count against `stage`.
 void report(const Attempt& attempt, const Case& chosen, const std::string& stage);
 
 }  // namespace warpbook

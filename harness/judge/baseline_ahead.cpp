@@ -12,6 +12,12 @@
 namespace warpbook {
 namespace {
 
+struct BaselineTime {
+  std::string call;
+  double seconds = 0;
+  WARPBOOK_RECORD(call, seconds)
+};
+
 std::string in_this_test(const std::string& call) {
   return testing::UnitTest::GetInstance()->current_test_info()->name() + call;
 }
@@ -33,8 +39,7 @@ std::string& received() {
 }  // namespace
 
 void hand_baseline_over(const std::string& call, double modelled_seconds) {
-  const std::string text =
-      nlohmann::json{{"call", in_this_test(call)}, {"seconds", modelled_seconds}}.dump();
+  const std::string text = records::encoded(BaselineTime{in_this_test(call), modelled_seconds});
   if (write(options().baseline_to, text.data(), text.size()) > 0) {
     read_to_end(options().baseline_to);
   }
@@ -48,10 +53,10 @@ void release_baseline() {
 
 std::optional<double> take_baseline_over(const std::string& call) {
   release_baseline();
-  const auto message =
-      nlohmann::json::parse(std::exchange(received(), {}), nullptr, /*allow_exceptions=*/false);
-  if (!message.is_object() || message.at("call") != in_this_test(call)) return std::nullopt;
-  return message.at("seconds").get<double>();
+  const records::Json message = records::parse(std::exchange(received(), {}));
+  if (!message) return std::nullopt;
+  const auto time = records::decoded<BaselineTime>(message);
+  return time.call == in_this_test(call) ? std::optional(time.seconds) : std::nullopt;
 }
 
 }  // namespace warpbook

@@ -60,7 +60,7 @@ std::vector<Size> edge_sizes() {
 
 Size speed_size() {
   const std::optional<Size>& size = options().speed_size;
-  if (!size) throw Fault("the manifest has no [speed] size");
+  if (!size) throw InternalError("the manifest has no [speed] size");
   return *size;
 }
 

@@ -11,10 +11,8 @@
 namespace warpbook {
 namespace {
 
-using nlohmann::json;
-
 struct History {
-  std::set<std::string> told;
+  std::set<std::string> emitted;
   std::string skip_reason;
   bool cannot_run = false;
   bool unsafe = false;
@@ -26,104 +24,99 @@ History& history() {
   return stored;
 }
 
-std::string to_text(const json& value) {
-  return value.dump(-1, ' ', false, json::error_handler_t::replace);
-}
-
 // Only the first site counts: optimised and unoptimised code may differ in the others.
-std::string place_of(const json& finding) {
-  std::string place = finding.value("kind", "") + "/" + finding.value("problem", "");
-  place += finding.value("facts", json::object()).value("claim", "");
-  const json sites = finding.value("sites", json::array());
-  if (sites.empty()) return place;
-  const json lines = sites[0].value("lines", json::array());
-  const json frames = sites[0].value("frames", json::array());
-  if (!lines.empty()) return place + to_text(lines.back().value("line", json()));
-  return frames.empty() ? place : place + to_text(frames);
+std::string place_of(const records::Finding& finding) {
+  std::string place = full_name(finding.type);
+  if (finding.facts.has(fact::kClaim)) place += finding.facts.get(fact::kClaim);
+  if (finding.sites.empty()) return place;
+  const records::Site& site = finding.sites.front();
+  if (!site.lines.empty()) return place + std::to_string(site.lines.back().line);
+  for (const records::Frame& frame : site.frames)
+    place += frame.module + std::to_string(frame.offset);
+  return place;
 }
 
 // For plain ctest. The grader words findings properly.
-std::string outline(const std::string& case_label, const json& finding) {
-  std::string text = finding.value("kind", "") + " (" + finding.value("problem", "") + ") with " +
-                     case_label + ", seed " + std::to_string(options().seed);
-  for (const json& site : finding.value("sites", json::array())) {
-    for (const json& at : site.value("lines", json::array())) {
-      text += "\n  " + site.value("role", "") + " at " + at.value("file", "") + ":" +
-              std::to_string(at.value("line", 0));
+std::string outline(const std::string& case_label, const records::Finding& finding) {
+  const FindingSpec& spec = spec_of(finding.type);
+  std::string text = std::string(spec.kind_name) + " (" + std::string(spec.problem_name) +
+                     ") with " + case_label + ", seed " + std::to_string(options().seed);
+  for (const records::Site& site : finding.sites) {
+    for (const sim::SourceLine& at : site.lines) {
+      text += "\n  " + site.role + " at " + at.file + ":" + std::to_string(at.line);
     }
   }
-  const json facts = finding.value("facts", json::object());
-  for (const auto& [name, value] : facts.items()) {
-    text += "\n  " + name + ": " + (value.is_string() ? value.get<std::string>() : to_text(value));
+  for (const auto& [name, value] : finding.facts.values()) {
+    const auto* number = std::get_if<std::int64_t>(&value);
+    text +=
+        "\n  " + name + ": " + (number ? std::to_string(*number) : std::get<std::string>(value));
   }
   return text;
 }
 
-void tell_once(const std::string& stage, const std::string& case_label, const json& finding,
-               bool is_note) {
-  if (!history().told.insert(place_of(finding) + (is_note ? " note" : "")).second) return;
-  emit({{"event", "finding"},
-        {"stage", stage},
-        {"case", case_label},
-        {"note", is_note},
-        {"finding", finding}});
-}
+bool is_new(const std::string& key) { return history().emitted.insert(key).second; }
 
 class EventListener : public testing::EmptyTestEventListener {
   void OnTestStart(const testing::TestInfo& test) override {
     history().skip_reason.clear();
-    emit(event_for(test, "started"));
+    emit(records::CheckEvent{full_name_of(test), records::CheckState::kStarted});
+  }
+
+  // GoogleTest turns an exception that leaves a check into a failure without a file. That is the
+  // check's fault or ours, and must not pass for the answer's failure of this stage.
+  void OnTestPartResult(const testing::TestPartResult& part) override {
+    if (part.fatally_failed() && part.file_name() == nullptr) {
+      emit(records::FaultEvent{{records::Cause::kInternal, part.message()}});
+    }
   }
 
   void OnTestEnd(const testing::TestInfo& test) override {
+    using enum records::CheckState;
     const testing::TestResult& result = *test.result();
-    json event = event_for(test, result.Failed() ? "failed" : "passed");
-    if (result.Skipped()) event.update({{"state", "skipped"}, {"reason", history().skip_reason}});
-    emit(event);
+    const records::CheckState state = result.Skipped()  ? kSkipped
+                                      : result.Failed() ? kFailed
+                                                        : kPassed;
+    emit(records::CheckEvent{full_name_of(test), state, history().skip_reason});
   }
 
-  static json event_for(const testing::TestInfo& test, const char* state) {
-    const std::string name = std::string(test.test_suite_name()) + "." + test.name();
-    return {{"event", "test"}, {"name", name}, {"state", state}};
+  static std::string full_name_of(const testing::TestInfo& test) {
+    return std::string(test.test_suite_name()) + "." + test.name();
   }
 };
 
 }  // namespace
 
-void emit(const json& event) {
+void emit_line(const std::string& line) {
   if (options().events.empty()) return;
   static std::mutex mutex;
   const std::lock_guard lock(mutex);
   // "e" closes the file in runners, which must not be able to write events.
   static std::FILE* const file = std::fopen(options().events.c_str(), "we");
-  const std::string line = to_text(event) + "\n";
-  if (file == nullptr || std::fputs(line.c_str(), file) < 0 || std::fflush(file) != 0) {
-    throw Fault("could not write " + options().events);
+  if (file == nullptr || std::fputs((line + "\n").c_str(), file) < 0 || std::fflush(file) != 0) {
+    throw InternalError("could not write " + options().events);
   }
 }
 
-json make_finding(const std::string& kind, const std::string& problem, const json& facts,
-                  const json& sites) {
-  return {{"kind", kind}, {"problem", problem}, {"sites", sites}, {"facts", facts}, {"count", 1}};
-}
-
-void report_finding(const std::string& stage, const std::string& case_label, const json& finding) {
-  const std::string kind = finding.value("kind", "");
+void report_finding(const std::string& stage, const std::string& case_label,
+                    const records::Finding& finding) {
+  using enum FindingKind;
+  const FindingKind kind = kind_of(finding.type);
   History& past = history();
-  past.cannot_run |= kind == "hang" || kind == "crash" || kind == "missing-function";
-  past.unsafe |= stage == "safe" && kind != "leak";
+  past.cannot_run |= kind == kHang || kind == kCrash || kind == kMissingFunction;
+  past.unsafe |= stage == "safe" && kind != kLeak;
   past.wrong |= stage == "correct" || past.unsafe;
-  tell_once(stage, case_label, finding, /*is_note=*/false);
+  if (is_new(place_of(finding))) emit(records::FindingEvent{stage, case_label, false, finding});
   ADD_FAILURE() << outline(case_label, finding);
 }
 
-void report_note(const std::string& stage, const std::string& case_label, const json& note) {
-  tell_once(stage, case_label, note, /*is_note=*/true);
+void report_note(const std::string& stage, const std::string& case_label,
+                 const records::Finding& note) {
+  if (is_new(place_of(note) + " note")) emit(records::FindingEvent{stage, case_label, true, note});
 }
 
-void report_fault(const std::string& reason) {
-  if (history().told.insert(reason).second) emit({{"event", "fault"}, {"reason", reason}});
-  ADD_FAILURE() << "warpbook could not check this answer: " << reason;
+void report_fault(const records::Fault& fault) {
+  if (is_new(fault.reason)) emit(records::FaultEvent{fault});
+  ADD_FAILURE() << "warpbook could not check this answer: " << fault.reason;
 }
 
 void skip_test(const std::string& reason) {

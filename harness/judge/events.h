@@ -1,31 +1,24 @@
-// What the judge tells the grader, as JSON lines, and GoogleTest, as failures.
+// Passes what the judge finds to the grader, as events, and to GoogleTest, as failures.
 #pragma once
 
-#include <nlohmann/json.hpp>
-#include <stdexcept>
+#include "protocol/events.h"
 
 namespace warpbook {
 
-// Our own failure, which says nothing about the answer.
-class Fault : public std::runtime_error {
- public:
-  using std::runtime_error::runtime_error;
-};
+void emit_line(const std::string& line);
+void emit(const records::Record auto& event) { emit_line(records::encoded(event)); }
 
-void emit(const nlohmann::json& event);
+inline bool is_leak(const records::Finding& finding) {
+  return kind_of(finding.type) == FindingKind::kLeak;
+}
 
-nlohmann::json make_finding(const std::string& kind, const std::string& problem,
-                            const nlohmann::json& facts,
-                            const nlohmann::json& sites = nlohmann::json::array());
-
-inline bool is_leak(const nlohmann::json& finding) { return finding.value("kind", "") == "leak"; }
-
-// Fails the running test. The same problem at the same place is told only once.
+// Fails the running test. The same problem at the same place is emitted only once.
 void report_finding(const std::string& stage, const std::string& case_label,
-                    const nlohmann::json& finding);
+                    const records::Finding& finding);
 void report_note(const std::string& stage, const std::string& case_label,
-                 const nlohmann::json& note);
-void report_fault(const std::string& reason);
+                 const records::Finding& note);
+// Fails the running test too, but the grader then gives no verdict.
+void report_fault(const records::Fault& fault);
 void skip_test(const std::string& reason);
 
 // "safe" while a test named Safe.* runs, and so on.
@@ -33,7 +26,7 @@ std::string running_stage();
 
 // What the findings so far rule out.
 bool answer_cannot_run();  // It hangs, crashes or lacks its function.
-bool answer_is_unsafe();   // It must be kept off the card.
+bool answer_is_unsafe();   // It must be kept off the GPU.
 bool answer_is_wrong();    // Its technique and speed are of no interest.
 
 // Emits an event as each test starts and ends.

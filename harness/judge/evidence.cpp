@@ -9,36 +9,37 @@
 namespace warpbook {
 namespace {
 
-using nlohmann::json;
-
-KernelLaunch read_launch(const json& record) {
+KernelLaunch read_launch(const records::Launch& record) {
   KernelLaunch launch;
-  launch.kernel = record.at("kernel");
-  launch.device = record.at("device");
-  record.at("grid").get_to(launch.grid);
-  record.at("block").get_to(launch.block);
-  launch.shared_bytes = record.value("shared_bytes", 0L);
-  launch.seconds = record.at("modelled_seconds");
-  launch.counters = record.value("counters", launch.counters);
-  const json buffers = record.value("buffers", json::object());
-  for (const auto& [name, traffic] : buffers.items()) {
-    launch.buffers[name] = {traffic.value("read", 0.0), traffic.value("written", 0.0)};
+  launch.kernel = record.kernel;
+  launch.device = record.device;
+  launch.grid = {record.grid.x, record.grid.y, record.grid.z};
+  launch.block = {record.block.x, record.block.y, record.block.z};
+  launch.shared_bytes = record.shared_bytes;
+  launch.seconds = record.modelled_seconds;
+  for (const auto& [name, count] : record.counters.counts) {
+    launch.counters[name] = static_cast<double>(count);
+  }
+  if (record.counters.occupancy) launch.counters["occupancy"] = *record.counters.occupancy;
+  if (!record.buffers) return launch;
+  for (const auto& [name, use] : *record.buffers) {
+    launch.buffers[name] = {static_cast<double>(use.read), static_cast<double>(use.written)};
   }
   return launch;
 }
 
-Operation read_operation(const json& record) {
-  return {.kind = record.at("kind"),
-          .device = record.at("device"),
-          .stream = record.at("stream"),
-          .host_thread = record.value("host_thread", 0L),
-          .start = record.at("start"),
-          .end = record.at("end"),
-          .bytes = record.value("bytes", 0.0),
-          .pageable = record.value("pageable", false),
-          .in_graph = record.value("in_graph", false),
-          .source = record.value("source", ""),
-          .destination = record.value("destination", "")};
+Operation read_operation(const records::Work& work) {
+  return {.kind = work.kind,
+          .device = work.device,
+          .stream = work.stream,
+          .host_thread = work.host_thread,
+          .start = work.start,
+          .end = work.end,
+          .bytes = static_cast<double>(work.bytes),
+          .pageable = work.pageable,
+          .in_graph = work.in_graph,
+          .source = work.source,
+          .destination = work.destination};
 }
 
 using Intervals = std::vector<std::pair<double, double>>;
@@ -57,15 +58,16 @@ Intervals busy_with(const std::vector<Operation>& timeline, const std::string& k
   return merged;
 }
 
-json sites_counting_most(const json& report, const std::string& counter) {
-  json sites = json::array();
-  double most = 0;
-  for (const json& launch : report.at("launches")) {
-    for (const json& line : launch.value("lines", json::array())) {
-      const double count = line.at("counters").value(counter, 0.0);
-      if (count <= most) continue;
-      most = count;
-      sites = json::array({{{"role", "counted"}, {"lines", line.at("lines")}}});
+std::vector<records::Site> sites_counting_most(const records::Report& report,
+                                               const std::string& counter) {
+  std::vector<records::Site> sites;
+  std::uint64_t most = 0;
+  for (const records::Launch& launch : report.launches) {
+    for (const records::LineCost& line : launch.lines) {
+      const auto count = line.counters.counts.find(counter);
+      if (count == line.counters.counts.end() || count->second <= most) continue;
+      most = count->second;
+      sites = {{"counted", line.lines}};
     }
   }
   return sites;
@@ -73,18 +75,25 @@ json sites_counting_most(const json& report, const std::string& counter) {
 
 }  // namespace
 
-Evidence::Evidence(std::shared_ptr<const json> report, std::string case_label)
+// NOLINTNEXTLINE(performance-unnecessary-value-param): instructors' checks link to this signature.
+Evidence::Evidence(std::shared_ptr<const nlohmann::json> report, std::string case_label)
+    : Evidence(std::move(case_label), report ? std::make_shared<const records::Report>(
+                                                   records::decoded<records::Report>(report))
+                                             : nullptr) {}
+
+Evidence::Evidence(std::string case_label, std::shared_ptr<const records::Report> report)
     : report_(std::move(report)), case_label_(std::move(case_label)) {
   if (!report_) return;
-  for (const json& launch : report_->at("launches")) launches_.push_back(read_launch(launch));
-  for (const json& each : report_->at("timeline")) timeline_.push_back(read_operation(each));
+  for (const records::Launch& launch : report_->launches) launches_.push_back(read_launch(launch));
+  for (const records::Work& work : report_->timeline) timeline_.push_back(read_operation(work));
 }
 
 double Evidence::total(const std::string& counter) const {
   double sum = 0;
   for (const KernelLaunch& launch : launches_) {
     if (launch.counters.empty()) continue;  // The launch failed.
-    if (!launch.counters.contains(counter)) throw Fault("there is no counter named " + counter);
+    if (!launch.counters.contains(counter))
+      throw InternalError("there is no counter named " + counter);
     sum += launch.counters.at(counter);
   }
   return sum;
@@ -102,7 +111,8 @@ KernelLaunch::Traffic Evidence::traffic(const std::string& buffer) const {
 }
 
 int Evidence::calls(const std::string& function) const {
-  return report_ ? report_->at("api_calls").value(function, 0) : 0;
+  if (!report_ || !report_->api_calls.contains(function)) return 0;
+  return static_cast<int>(report_->api_calls.at(function));
 }
 
 int Evidence::host_waits() const {
@@ -110,7 +120,7 @@ int Evidence::host_waits() const {
          calls("cudaEventSynchronize");
 }
 
-double Evidence::seconds() const { return report_ ? report_->value("modelled_seconds", 0.0) : 0; }
+double Evidence::seconds() const { return report_ ? report_->modelled_seconds : 0; }
 
 double Evidence::bytes_moved(const std::string& kind) const {
   double sum = 0;
@@ -151,7 +161,7 @@ void Evidence::expect_at_least(const std::string& counter, double limit,
 void Evidence::expect(bool holds, const std::string& claim, const std::string& seen) const {
   if (!report_ || holds) return;
   report_finding(running_stage(), case_label_,
-                 make_finding("technique", "claim", {{"claim", claim}, {"seen", seen}}));
+                 {FindingType::kTechniqueClaim, {{fact::kClaim, claim}, {fact::kSeen, seen}}});
 }
 
 void Evidence::expect_work_shared(const std::vector<int>& devices) const {
@@ -176,14 +186,13 @@ void Evidence::expect_work_shared(const std::vector<int>& devices) const {
 
 void Evidence::fail_counter(const std::string& counter, const std::string& relation, double limit,
                             const std::string& claim) const {
-  const json facts = {{"claim", claim},
-                      {"counter", counter},
-                      {"seen", std::llround(total(counter))},
-                      {"limit", std::llround(limit)},
-                      {"relation", relation}};
-  report_finding(
-      running_stage(), case_label_,
-      make_finding("technique", "counter", facts, sites_counting_most(*report_, counter)));
+  const Facts facts = {{fact::kClaim, claim},
+                       {fact::kCounter, counter},
+                       {fact::kValue, std::llround(total(counter))},
+                       {fact::kLimit, std::llround(limit)},
+                       {fact::kRelation, relation}};
+  report_finding(running_stage(), case_label_,
+                 {FindingType::kTechniqueCounter, facts, sites_counting_most(*report_, counter)});
 }
 
 std::string number_text(double value) {

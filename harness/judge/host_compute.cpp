@@ -49,19 +49,19 @@ std::optional<std::string> round_trip(const Request& request, const Reply& reply
 
 }  // namespace
 
-std::optional<nlohmann::json> find_host_compute(const Request& request, const Reply& reply,
-                                                std::optional<std::size_t> least_bytes) {
-  const Evidence evidence(std::make_shared<const nlohmann::json>(reply.report), "");
+std::optional<records::Finding> find_host_compute(const Request& request, const Reply& reply,
+                                                  std::optional<std::size_t> least_bytes) {
+  const Evidence evidence("", reply.report);
   const std::size_t needed = least_bytes.value_or(default_least_bytes(request, reply));
   const auto touched = static_cast<std::size_t>(bytes_touched_by_kernels(evidence));
   if (needed >= kSmallestJudgedBytes && touched < needed) {
-    return make_finding("host-compute", "idle-kernels",
-                        {{"touched_bytes", touched}, {"needed_bytes", needed}});
+    return records::Finding{FindingType::kHostComputeIdleKernels,
+                            {{fact::kTouchedBytes, touched}, {fact::kNeededBytes, needed}}};
   }
   // Only the checkers record which buffers a kernel wrote.
-  if (!request.simulator.value("checks", false)) return std::nullopt;
+  if (!request.message.simulator.checks) return std::nullopt;
   if (const auto input = round_trip(request, reply, evidence)) {
-    return make_finding("host-compute", "round-trip", {{"buffer", *input}});
+    return records::Finding{FindingType::kHostComputeRoundTrip, {{fact::kBuffer, *input}}};
   }
   return std::nullopt;
 }

@@ -8,7 +8,7 @@
 namespace warpbook {
 
 // `reply` must come from the simulator, with counters. `least_bytes` overrides the default.
-std::optional<nlohmann::json> find_host_compute(const Request& request, const Reply& reply,
-                                                std::optional<std::size_t> least_bytes);
+std::optional<records::Finding> find_host_compute(const Request& request, const Reply& reply,
+                                                  std::optional<std::size_t> least_bytes);
 
 }  // namespace warpbook

@@ -11,7 +11,7 @@
 
 namespace {
 
-// A stage relies on those before it: the simulator vets an answer before a card runs it.
+// A stage relies on those before it: the simulator vets an answer before a GPU runs it.
 void require_stages_in_order() {
   const std::vector<std::string> stages = {"Safe", "Correct", "Technique", "Fast"};
   const testing::UnitTest& tests = *testing::UnitTest::GetInstance();
@@ -20,8 +20,8 @@ void require_stages_in_order() {
     const std::string name = tests.GetTestSuite(i)->name();
     next = std::find(next, stages.end(), name);
     if (next != stages.end()) continue;
-    throw warpbook::Fault("the tests named " + name +
-                          " are out of place: the order is Safe, Correct, Technique, Fast");
+    throw warpbook::InternalError("the tests named " + name +
+                                  " are out of place: the order is Safe, Correct, Technique, Fast");
   }
 }
 

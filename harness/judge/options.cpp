@@ -4,14 +4,15 @@
 
 #include <cmath>
 #include <filesystem>
+#include <functional>
 #include <random>
 #include <sstream>
 
 namespace warpbook {
 namespace {
 
-Options& stored_options() {
-  static Options stored;
+JudgeOptions& stored_options() {
+  static JudgeOptions stored;
   return stored;
 }
 
@@ -36,6 +37,12 @@ double parse_factor(const std::string& text) {
   return factor;
 }
 
+records::Json parse_simulator_options(const std::string& text) {
+  records::Json given = records::parse(text);
+  records::decoded<records::RegionOptions>(given);  // Throws now, and not in the middle of a check.
+  return given;
+}
+
 // dlopen would look for a bare file name in the system's library folders.
 std::string absolute(const std::string& path) { return std::filesystem::absolute(path); }
 
@@ -45,9 +52,9 @@ int keep_from_runners(const std::string& descriptor) {
   return number;
 }
 
-void apply(Options& to, const std::string& flag, const std::string& value) {
+void apply(JudgeOptions& to, const std::string& flag, const std::string& value) {
   const std::map<std::string, std::function<void()>> setters = {
-      {"--backend", [&] { to.use_card = parse_backend(value); }},
+      {"--backend", [&] { to.use_gpu = parse_backend(value); }},
       {"--answer", [&] { to.answer = absolute(value); }},
       {"--debug-ptx", [&] { to.debug_ptx = absolute(value); }},
       {"--gpu-answer", [&] { to.gpu_answer = absolute(value); }},
@@ -55,15 +62,15 @@ void apply(Options& to, const std::string& flag, const std::string& value) {
       {"--speed-size", [&] { to.speed_size = Size::parse(value); }},
       {"--threshold", [&] { to.threshold = parse_factor(value); }},
       {"--seed", [&] { to.seed = std::stoull(value); }},
-      {"--limit", [&] { to.limit = value; }},
-      {"--bench", [&] { to.bench = nlohmann::json::parse(value); }},
+      {"--limit", [&] { to.limit = records::named<records::Bound>(value); }},
+      {"--bench", [&] { to.bench = records::decoded<BenchPlan>(records::parse(value)); }},
       {"--jobs", [&] { to.jobs = std::max(1, std::stoi(value)); }},
       {"--time-scale", [&] { to.time_scale = parse_factor(value); }},
       {"--wrap", [&] { to.wrap.push_back(value); }},
-      {"--wrap-card", [&] { to.wrap_card.push_back(value); }},
+      {"--wrap-card", [&] { to.wrap_gpu.push_back(value); }},
       {"--interactive", [&] { to.interactive = true; }},
       {"--only-case", [&] { to.only_case = value; }},
-      {"--sim-options", [&] { to.simulator.update(nlohmann::json::parse(value)); }},
+      {"--sim-options", [&] { to.simulator = parse_simulator_options(value); }},
       {"--baseline-to", [&] { to.baseline_to = keep_from_runners(value); }},
       {"--baseline-from", [&] { to.baseline_from = keep_from_runners(value); }},
       {"--events", [&] { to.events = value; }},
@@ -78,7 +85,7 @@ void apply(Options& to, const std::string& flag, const std::string& value) {
 }  // namespace
 
 void parse_options(int argc, char** argv) {
-  Options& parsed = stored_options();
+  JudgeOptions& parsed = stored_options();
   parsed.folder = std::filesystem::read_symlink("/proc/self/exe").parent_path();
   parsed.seed = std::random_device()();
   for (int i = 1; i < argc; ++i) {
@@ -93,6 +100,6 @@ void parse_options(int argc, char** argv) {
   }
 }
 
-const Options& options() { return stored_options(); }
+const JudgeOptions& options() { return stored_options(); }
 
 }  // namespace warpbook

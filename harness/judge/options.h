@@ -1,34 +1,53 @@
 // The judge's command line, after GoogleTest has taken its own flags.
+// Python has the same flags in records/flags.py.
 #pragma once
 
-#include <nlohmann/json.hpp>
 #include <optional>
 
+#include "protocol/events.h"
 #include "warpbook/data.h"
 
 namespace warpbook {
 
-struct Options {
-  bool use_card = false;
-  std::string answer;      // Built for the simulator; empty if the exercise needs a card.
+constexpr auto names_of(Data /*any*/) {
+  return std::array{"random", "skewed", "constant", "exact"};
+}
+
+// One answer to be timed, with its libraries for each back end.
+struct ContenderFiles {
+  std::string name, sim, gpu;
+  WARPBOOK_RECORD(name, sim, gpu)
+};
+
+struct BenchPlan {
+  std::vector<ContenderFiles> contenders;
+  std::vector<Data> data;   // If empty, that of the exercise's own speed check.
+  bool repeatable = false;  // Calling an answer again on the same buffers gives the same result.
+  WARPBOOK_RECORD(contenders, data, repeatable)
+};
+
+struct JudgeOptions {
+  bool use_gpu = false;
+  std::string answer;      // Built for the simulator; empty if the exercise needs a GPU.
   std::string debug_ptx;   // The same answer's unoptimised PTX.
-  std::string gpu_answer;  // Built for the card.
+  std::string gpu_answer;  // Built for the GPU.
   std::string folder;      // The judge's own, which holds the driver and the baselines.
 
   std::vector<Size> sizes;
   std::optional<Size> speed_size;
   double threshold = 0;
   std::uint64_t seed = 0;
-  std::string limit;     // "memory", "bus" or "arithmetic": also find what the hardware allows.
-  nlohmann::json bench;  // Null, or {"contenders": [{"name", "sim", "gpu"}], "data", "repeatable"}.
+  std::optional<records::Bound> limit;  // Also time what the hardware allows.
+  std::optional<BenchPlan> bench;
 
   int jobs = 1;
   double time_scale = 1;
-  std::vector<std::string> wrap;       // Put before every runner's command.
-  std::vector<std::string> wrap_card;  // Put before the card's runner only.
-  bool interactive = false;            // Runners keep the terminal, and have no time limit.
+  std::vector<std::string> wrap;      // Put before every runner's command.
+  std::vector<std::string> wrap_gpu;  // Put before the GPU's runner only.
+  bool interactive = false;           // Runners keep the terminal, and have no time limit.
   std::string only_case;
-  nlohmann::json simulator = nlohmann::json::object();
+  records::Json
+      simulator;  // Some fields of records::RegionOptions, which override the judge's own.
 
   // The ends of a socket; see baseline_ahead.h.
   int baseline_to = -1;
@@ -41,6 +60,6 @@ struct Options {
 
 // Throws std::invalid_argument, naming the flag.
 void parse_options(int argc, char** argv);
-const Options& options();
+const JudgeOptions& options();
 
 }  // namespace warpbook

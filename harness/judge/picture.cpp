@@ -1,6 +1,7 @@
 #include "judge/picture.h"
 
 #include <algorithm>
+#include <cmath>
 #include <filesystem>
 #include <fstream>
 
@@ -30,8 +31,8 @@ void save(const std::string& name, const std::string& role, const Layout& layout
   file << "P6\n" << layout.width << ' ' << layout.height << "\n255\n";
   file.write(reinterpret_cast<const char*>(pixels.data()),
              static_cast<std::streamsize>(pixels.size() * sizeof(Colour)));
-  if (!file.flush()) throw std::runtime_error("could not write " + path);
-  emit({{"event", "picture"}, {"role", role}, {"path", path}});
+  if (!file.flush()) throw InternalError("could not write " + path);
+  emit(records::PictureEvent{role, path});
 }
 
 }  // namespace

@@ -9,6 +9,7 @@
 #include <unistd.h>
 
 #include <array>
+#include <cmath>
 #include <csignal>
 #include <cstring>
 #include <thread>
@@ -23,12 +24,13 @@ namespace {
 using Clock = std::chrono::steady_clock;
 
 constexpr std::size_t kMostPrintedBytes = 256 << 10;
-constexpr std::size_t kMostLastWordBytes = 16 << 20;
+constexpr std::size_t kMostCrashReportBytes = 16 << 20;
 constexpr int kSocketBufferBytes = 1 << 20;
 constexpr int kFirstFreeDescriptor = 10;
 
 int checked(int result, const char* action) {
-  if (result < 0) throw Fault(std::string("could not ") + action + ": " + std::strerror(errno));
+  if (result < 0)
+    throw InternalError(std::string("could not ") + action + ": " + std::strerror(errno));
   return result;
 }
 
@@ -81,12 +83,12 @@ Process::Process(const std::vector<std::string>& command, const std::string& sim
   printed_pipe_.reset(ends[0]);
   child_output.reset(moved_up(ends[1]));
   fcntl(printed_pipe_.get(), F_SETFL, O_NONBLOCK);
-  last_words_.reset(moved_up(checked(memfd_create("report", MFD_CLOEXEC), "make a file")));
+  crash_report_.reset(moved_up(checked(memfd_create("report", MFD_CLOEXEC), "make a file")));
 
   posix_spawn_file_actions_t actions;
   posix_spawn_file_actions_init(&actions);
   posix_spawn_file_actions_adddup2(&actions, child_socket.get(), kChannelDescriptor);
-  posix_spawn_file_actions_adddup2(&actions, last_words_.get(), kLastWordsDescriptor);
+  posix_spawn_file_actions_adddup2(&actions, crash_report_.get(), kCrashReportDescriptor);
   if (!options().interactive) {
     posix_spawn_file_actions_addopen(&actions, STDIN_FILENO, "/dev/null", O_RDONLY, 0);
     posix_spawn_file_actions_adddup2(&actions, child_output.get(), STDOUT_FILENO);
@@ -97,16 +99,16 @@ Process::Process(const std::vector<std::string>& command, const std::string& sim
       posix_spawnp(&id_, command[0].c_str(), &actions, nullptr, null_terminated(command).data(),
                    null_terminated(environment).data());
   posix_spawn_file_actions_destroy(&actions);
-  if (error != 0) throw Fault("could not start " + command[0] + ": " + std::strerror(error));
+  if (error != 0)
+    throw InternalError("could not start " + command[0] + ": " + std::strerror(error));
   channel_.emplace(socket_.get(), [this](short events) { wait_for_socket(events); });
 }
 
-// NOLINTNEXTLINE(bugprone-exception-escape): the JSON library's throws are unreachable here.
 Process::~Process() {
   if (id_ < 0) return;
   socket_.reset();
   // A debugger or sanitizer around the runner still has something to say.
-  if (options().interactive || !options().wrap_card.empty()) {
+  if (options().interactive || !options().wrap_gpu.empty()) {
     wait_for_end();
     return;
   }
@@ -123,24 +125,26 @@ std::string Process::take_printed() {
   return std::exchange(printed_, {});
 }
 
-std::string Process::last_words() const {
-  const off_t size = lseek(last_words_.get(), 0, SEEK_END);
-  std::string text(std::min<std::size_t>(std::max<off_t>(size, 0), kMostLastWordBytes), '\0');
-  text.resize(std::max<ssize_t>(0, pread(last_words_.get(), text.data(), text.size(), 0)));
+std::string Process::crash_report() const {
+  const off_t size = lseek(crash_report_.get(), 0, SEEK_END);
+  std::string text(std::min<std::size_t>(std::max<off_t>(size, 0), kMostCrashReportBytes), '\0');
+  text.resize(std::max<ssize_t>(0, pread(crash_report_.get(), text.data(), text.size(), 0)));
   return text;
 }
 
-Process::Ending Process::wait_for_end() {
+Process::Exit Process::wait_for_end() {
   constexpr auto kPatience = std::chrono::seconds(5);
   const auto give_up = Clock::now() + kPatience;
   int status = 0;
+  bool killed = false;
   while (waitpid(id_, &status, WNOHANG) == 0) {
-    if (Clock::now() > give_up && !options().interactive) kill(id_, SIGKILL);
+    killed = Clock::now() > give_up && !options().interactive;
+    if (killed) kill(id_, SIGKILL);
     drain_printed();
     std::this_thread::sleep_for(std::chrono::milliseconds(2));
   }
   id_ = -1;
-  if (WIFSIGNALED(status)) return {.signal = WTERMSIG(status)};
+  if (WIFSIGNALED(status)) return {.signal = WTERMSIG(status), .killed_by_judge = killed};
   // A sandbox reports its child's signal as shells do.
   constexpr int kSignalBase = 128;
   const int code = WEXITSTATUS(status);

@@ -34,7 +34,6 @@ class Descriptor {
 class Process {
  public:
   Process(const std::vector<std::string>& command, const std::string& simulator_options);
-  // NOLINTNEXTLINE(bugprone-exception-escape): the JSON library's throws are unreachable here.
   ~Process();
   Process(const Process&) = delete;
   Process& operator=(const Process&) = delete;
@@ -46,21 +45,22 @@ class Process {
   // What it printed since the last call of this, up to a limit.
   std::string take_printed();
   // The report that the simulator left when the process died, or nothing.
-  std::string last_words() const;
+  std::string crash_report() const;
 
-  struct Ending {
+  struct Exit {
     int signal = 0;
     int exit_status = 0;
+    bool killed_by_judge = false;
   };
   // For a process that has closed its channel. One that lingers is killed.
-  Ending wait_for_end();
+  Exit wait_for_end();
 
  private:
   void wait_for_socket(short events);
   void drain_printed();
 
   pid_t id_ = -1;
-  Descriptor socket_, printed_pipe_, last_words_;
+  Descriptor socket_, printed_pipe_, crash_report_;
   std::optional<Channel> channel_;
   std::chrono::steady_clock::time_point deadline_;
   std::string printed_;

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <bit>
+#include <cmath>
 #include <csignal>
 
 #include "judge/events.h"
@@ -20,8 +21,9 @@ constexpr std::size_t kMostOutputBytes = std::size_t{2} << 30;
 
 std::string signal_name(int signal) {
   static const std::map<int, std::string> names = {
-      {SIGSEGV, "SIGSEGV"}, {SIGABRT, "SIGABRT"}, {SIGFPE, "SIGFPE"},   {SIGBUS, "SIGBUS"},
-      {SIGILL, "SIGILL"},   {SIGKILL, "SIGKILL"}, {SIGTRAP, "SIGTRAP"}, {SIGSYS, "SIGSYS"}};
+      {SIGSEGV, "SIGSEGV"}, {SIGABRT, "SIGABRT"}, {SIGFPE, "SIGFPE"},
+      {SIGBUS, "SIGBUS"},   {SIGILL, "SIGILL"},   {SIGKILL, "SIGKILL"},
+      {SIGTRAP, "SIGTRAP"}, {SIGSYS, "SIGSYS"},   {SIGTERM, "SIGTERM"}};
   return names.contains(signal) ? names.at(signal) : "signal " + std::to_string(signal);
 }
 
@@ -29,197 +31,188 @@ double wall_seconds(const Request& request) {
   return kWallSecondsPerProcessorSecond * request.processor_seconds;
 }
 
-json time_limit_finding(double seconds) {
-  return make_finding("hang", "time-limit", {{"seconds", std::lround(seconds)}});
+records::Finding time_limit_finding(double seconds) {
+  return {FindingType::kHangTimeLimit, {{fact::kSeconds, std::lround(seconds)}}};
 }
 
-json opening_message(const Request& request) {
-  json numbers = json::object();
-  // As bits, because JSON has no NaN.
-  for (const auto& [name, value] : request.numbers) {
-    numbers[name] = std::bit_cast<std::uint64_t>(value);
-  }
-  const double seconds = options().interactive ? 0 : std::ceil(request.processor_seconds);
-  return {{"numbers", numbers},
-          {"devices", request.devices},
-          {"simulator", request.simulator},
-          {"timed", request.timed},
-          {"rounds", request.rounds},
-          {"limit", request.is_for_limit},
-          {"outputs", request.wants_outputs},
-          {"keep_buffers", request.keeps_buffers},
-          {"processor_seconds", static_cast<int>(seconds)}};
+records::CallRequest opening_message(const Request& request) {
+  records::CallRequest message = request.message;
+  message.processor_seconds =
+      options().interactive ? 0 : static_cast<int>(std::ceil(request.processor_seconds));
+  return message;
 }
 
 void send_input(const Channel& channel, const Request& request, const std::string& name) {
   const auto input = request.inputs.find(name);
-  if (input == request.inputs.end()) throw Fault("the check made no input named " + name);
-  channel.send({{"bytes", input->second.size()}});
+  if (input == request.inputs.end()) throw InternalError("the check made no input named " + name);
+  channel.send(records::Input{input->second.size()});
   channel.send_bytes(input->second.data(), input->second.size());
 }
 
-void receive_output(const Channel& channel, const json& message, Reply& reply) {
-  std::vector<std::byte>& output = reply.outputs[message.at("name")];
-  const std::size_t piece = message.at("bytes");
-  const std::size_t total = message.at("total");
-  std::size_t all_outputs = total;
+void receive_output(const Channel& channel, const records::OutputPiece& piece, Reply& reply) {
+  std::vector<std::byte>& output = reply.outputs[piece.name];
+  std::size_t all_outputs = piece.total;
   for (const auto& [name, other] : reply.outputs) {
     if (&other != &output) all_outputs += other.capacity();
   }
-  if (total > kMostOutputBytes || all_outputs > kMostOutputBytes || piece > total ||
-      output.size() + piece > total) {
+  // The driver chooses the outputs' sizes, and not the answer.
+  if (piece.total > kMostOutputBytes || all_outputs > kMostOutputBytes) {
+    throw InternalError("the outputs of one case come to over 2 GiB");
+  }
+  if (piece.bytes > piece.total || output.size() + piece.bytes > piece.total) {
     throw BadMessage("an output is too large");
   }
-  output.reserve(total);
-  output.resize(output.size() + piece);
-  channel.receive_bytes(output.data() + output.size() - piece, piece);
+  output.reserve(piece.total);
+  output.resize(output.size() + piece.bytes);
+  channel.receive_bytes(output.data() + output.size() - piece.bytes, piece.bytes);
 }
 
-Lap read_lap(const json& lap) { return {lap.at("seconds"), lap.at("waited")}; }
-
-void read_report(const json& report, Reply& reply) {
-  if (!report.is_object()) return;
-  reply.report = report;
-  for (const json& limit : report.value("unsupported", json::array())) {
-    throw Fault("the simulator does not support " + limit.at("what").get<std::string>());
+void read_report(const records::Json& json, Reply& reply) {
+  if (!json) return;
+  auto report = std::make_shared<const records::Report>(records::decoded<records::Report>(json));
+  if (!report->internal_errors.empty()) {
+    throw InternalError("the simulator failed: " + report->internal_errors.front());
   }
-  for (const json& finding : report.value("findings", json::array())) {
-    if (!finding.at("kind").is_string()) throw BadMessage("a finding has no kind");
+  if (!report->unsupported.empty()) throw Unsupported(report->unsupported.front().what);
+  reply.findings = report->findings;
+  reply.notes = report->notes;
+  reply.report = std::move(report);
+  if (options().keep_reports) reply.report_json = json;
+}
+
+void read_result(const records::Finished& result, Reply& reply) {
+  read_report(result.report, reply);
+  reply.finished = true;
+  for (const records::Finding& finding : result.findings) {
+    if (finding.type == FindingType::kCudaErrorAfterCall) reply.finished = false;
     reply.findings.push_back(finding);
   }
-  for (const json& note : report.value("notes", json::array())) reply.notes.push_back(note);
-}
-
-void read_result(const json& result, Reply& reply) {
-  read_report(result.at("report"), reply);
-  reply.finished = true;
-  for (const json& finding : result.at("findings")) {
-    const std::string kind = finding.at("kind");
-    if (kind == "cuda-error") reply.finished = false;
-    reply.findings.push_back(make_finding(kind, finding.at("problem"), finding.at("facts")));
-  }
-  for (const auto& [name, bits] : result.at("values").items()) {
-    reply.values[name] = std::bit_cast<double>(bits.get<std::uint64_t>());
-  }
-  result.at("output_bytes").get_to(reply.output_bytes);
-  reply.last_error = result.value("last_error", "");
-  reply.device = result.value("device", "");
+  for (const auto& [name, bits] : result.values) reply.values[name] = std::bit_cast<double>(bits);
+  reply.output_bytes = result.output_bytes;
+  reply.last_error = result.last_error;
+  reply.device = result.device;
 }
 
 }  // namespace
 
-bool Reply::was_cut_short() const {
-  if (!report.is_object()) return false;
-  const json& launches = report.at("launches");
-  return std::any_of(launches.begin(), launches.end(),
-                     [](const json& launch) { return launch.value("lower_bound", false); });
+void Request::set_number(const std::string& name, double value) {
+  message.numbers[name] = std::bit_cast<std::uint64_t>(value);
 }
 
-Runner baseline_runner(bool on_card) {
-  if (on_card) return {Runner::Backend::kCard, options().folder + "/baseline.gpu.so"};
+bool Reply::was_cut_short() const {
+  return report && std::ranges::any_of(report->launches, &records::Launch::lower_bound);
+}
+
+Runner baseline_runner(bool on_gpu) {
+  if (on_gpu) return {Runner::Backend::kGpu, options().folder + "/baseline.gpu.so"};
   return {Runner::Backend::kSimulator, options().folder + "/baseline.sim.so"};
 }
 
 Runner::Runner(Backend backend, std::string library, std::string debug_ptx)
     : backend_(backend), library_(std::move(library)), debug_ptx_(std::move(debug_ptx)) {}
 
-Reply Runner::call(const Request& request) {
+Reply Runner::call(const Request& request) try {
   Reply reply;
-  std::optional<CardLock> lock;
-  if (on_card() && !options().interactive) lock.emplace();
+  std::optional<GpuLock> lock;
+  if (on_gpu() && !options().interactive) lock.emplace();
+  if (!process_ || (!on_gpu() && machine_ != records::encoded(request.machine))) {
+    start(request.machine);
+  }
+  reply.earlier_calls = calls_++;
+  // Only these three are the answer's doing.
   try {
-    if (!process_ || (!on_card() && machine_ != request.machine)) start(request.machine);
-    reply.earlier_calls = calls_++;
-    converse(request, lock && request.timed ? &*lock : nullptr, reply);
+    converse(request, lock && request.message.timed ? &*lock : nullptr, reply);
   } catch (const ChannelClosed&) {
     explain_death(request, reply);
   } catch (const TimedOut&) {
     reply.findings = {time_limit_finding(wall_seconds(request))};
-  } catch (const Fault&) {
-    stop();
-    throw;
-  } catch (const std::exception& error) {
+  } catch (const AnswerError& error) {
     reply.finished = false;
-    reply.findings = {make_finding("crash", "protocol", {{"reason", error.what()}})};
+    reply.findings = {{FindingType::kCrashProtocol, {{fact::kReason, error.what()}}}};
   }
   reply.printed = process_->take_printed();
   if (!reply.finished) stop();
   return reply;
+} catch (const std::exception&) {
+  stop();  // It is in the middle of a call, and cannot serve another.
+  throw;
 }
 
-void Runner::start(const json& machine) {
+void Runner::start(const records::ProcessOptions& machine) {
   stop();
   if (library_.empty()) {
-    throw Fault(std::string("the judge needs ") + (on_card() ? "--gpu-answer" : "--answer"));
+    throw InternalError(std::string("the judge needs ") + (on_gpu() ? "--gpu-answer" : "--answer"));
   }
   std::vector<std::string> command = options().wrap;
-  if (on_card()) {
-    command.insert(command.end(), options().wrap_card.begin(), options().wrap_card.end());
+  if (on_gpu()) {
+    command.insert(command.end(), options().wrap_gpu.begin(), options().wrap_gpu.end());
   }
   const std::string& folder = options().folder;
-  command.push_back(folder + (on_card() ? "/../../bin/runner_gpu" : "/../../bin/runner_sim"));
+  command.push_back(folder + (on_gpu() ? "/../../bin/runner_gpu" : "/../../bin/runner_sim"));
   command.push_back(library_);
   command.push_back(folder + "/driver.so");
 
-  json simulator = machine;
-  simulator["report"] = "/proc/self/fd/" + std::to_string(kLastWordsDescriptor);
-  if (!debug_ptx_.empty()) simulator["debug_ptx"] = debug_ptx_;
-  process_ = std::make_unique<Process>(command, simulator.dump());
-  machine_ = machine;
+  records::ProcessOptions simulator = machine;
+  simulator.report = "/proc/self/fd/" + std::to_string(kCrashReportDescriptor);
+  if (!debug_ptx_.empty()) simulator.debug_ptx.push_back(debug_ptx_);
+  process_ = std::make_unique<Process>(command, records::encoded(simulator));
+  machine_ = records::encoded(machine);
   calls_ = 0;
   // Until the runner says that it has started, none of the answer's code has run.
   try {
     process_->allow_seconds(kSecondsToStart);
-    process_->channel().receive();
+    records::decoded<records::Started>(process_->channel().receive());
   } catch (const std::exception&) {
-    throw Fault("the runner did not start: " + process_->take_printed());
+    throw InternalError("the runner did not start: " + process_->take_printed());
   }
 }
 
-void Runner::converse(const Request& request, CardLock* timing_lock, Reply& reply) {
+void Runner::converse(const Request& request, GpuLock* timing_lock, Reply& reply) {
   const Channel& channel = process_->channel();
-  // Time spent waiting for the card is not the runner's.
-  const auto proceed = [&](const json& message) {
+  // Time spent waiting for the GPU is not the runner's.
+  const auto proceed = [&](const auto& message) {
     process_->allow_seconds(wall_seconds(request));
     channel.send(message);
   };
   proceed(opening_message(request));
   std::optional<Clock::time_point> began;
   bool filled = false, done = false;
+  using records::decoded_if;
   for (;;) {
-    const json message = channel.receive();
-    const std::string is = message.at("is");
-    if (is == "want" && !filled) {
-      send_input(channel, request, message.at("name"));
-    } else if (is == "filled" && !filled) {
+    const records::Json message = channel.receive();
+    if (const auto wanted = decoded_if<records::WantsInput>(message); wanted && !filled) {
+      send_input(channel, request, wanted->name);
+    } else if (decoded_if<records::Filled>(message) && !filled) {
       filled = true;
       if (timing_lock != nullptr) timing_lock->make_exclusive();
-      proceed(json::object());
-    } else if (is == "ready" && filled && !began) {
+      proceed(records::Proceed{});
+    } else if (decoded_if<records::Ready>(message) && filled && !began) {
       began = Clock::now();
-      proceed(json::object());
-    } else if (is == "done" && began && !done) {
+      proceed(records::Proceed{});
+    } else if (const auto times = decoded_if<records::Done>(message); times && began && !done) {
       reply.judged_seconds = std::chrono::duration<double>(Clock::now() - *began).count();
-      reply.lap = read_lap(message.at("lap"));
-      for (const json& round : message.at("rounds")) reply.rounds.push_back(read_lap(round));
+      reply.sample = times->first;
+      reply.rounds = times->rounds;
       done = true;
       if (timing_lock != nullptr) timing_lock->make_shared();
-      proceed(json::object());
-    } else if (is == "output" && done) {
-      receive_output(channel, message, reply);
-    } else if (is == "finished" && done) {
-      read_result(message, reply);
+      proceed(records::Proceed{});
+    } else if (const auto piece = decoded_if<records::OutputPiece>(message); piece && done) {
+      receive_output(channel, *piece, reply);
+    } else if (const auto result = decoded_if<records::Finished>(message); result && done) {
       // A sampled call has no result to check, so only the judge may allow one.
-      if (reply.sampled() && !request.simulator.contains("sample_above")) {
+      const bool may_sample = request.message.simulator.sample_above != 0;
+      if (!may_sample && result->report && records::is_sampled(*result->report)) {
         throw BadMessage("the call was to run in full");
       }
+      read_result(*result, reply);
       return;
-    } else if (is == "missing") {
-      const std::string symbol = message.at("symbol");
-      reply.findings = {make_finding("missing-function", "undefined", {{"symbol", symbol}})};
+    } else if (const auto missing = decoded_if<records::MissingSymbol>(message)) {
+      reply.findings = {
+          {FindingType::kMissingFunctionUndefined, {{fact::kSymbol, missing->symbol}}}};
       return;
-    } else if (is == "fault") {
-      throw Fault(message.at("reason").get<std::string>());
+    } else if (const auto failure = decoded_if<records::RunnerFault>(message)) {
+      if (failure->cause == records::Cause::kUnsupported) throw Unsupported(failure->what);
+      throw InternalError(failure->what);
     } else {
       throw BadMessage("a message came out of turn");
     }
@@ -227,24 +220,22 @@ void Runner::converse(const Request& request, CardLock* timing_lock, Reply& repl
 }
 
 void Runner::explain_death(const Request& request, Reply& reply) {
-  const Process::Ending ending = process_->wait_for_end();
-  try {
-    read_report(json::parse(process_->last_words(), nullptr, /*allow_exceptions=*/false), reply);
-  } catch (const Fault&) {
-    stop();
-    throw;
-  } catch (const std::exception&) {
-    reply.findings.clear();  // A broken report explains nothing; the ending below still does.
-  }
+  const Process::Exit exit = process_->wait_for_end();
+  // A report that the crash cut short is not JSON, and is passed over.
+  read_report(records::parse(process_->crash_report()), reply);
   // Memory that was live at the moment of death is no leak.
-  std::erase_if(reply.findings, [](const json& finding) { return finding["kind"] == "leak"; });
+  std::erase_if(reply.findings, is_leak);
   if (!reply.findings.empty()) return;
-  if (ending.signal == SIGPROF) {
+  if ((exit.signal == SIGKILL || exit.signal == SIGTERM) && !exit.killed_by_judge) {
+    throw InternalError("the runner was killed from outside (" + signal_name(exit.signal) +
+                        "); is the machine short of memory?");
+  }
+  if (exit.signal == SIGPROF) {
     reply.findings = {time_limit_finding(request.processor_seconds)};
-  } else if (ending.signal != 0) {
-    reply.findings = {make_finding("crash", "signal", {{"signal", signal_name(ending.signal)}})};
+  } else if (exit.signal != 0) {
+    reply.findings = {{FindingType::kCrashSignal, {{fact::kSignal, signal_name(exit.signal)}}}};
   } else {
-    reply.findings = {make_finding("crash", "exit", {{"status", ending.exit_status}})};
+    reply.findings = {{FindingType::kCrashExit, {{fact::kStatus, exit.exit_status}}}};
   }
 }
 

@@ -1,22 +1,11 @@
-// When measured times are enough to decide. It sees only numbers, so it is tested without a card.
+// The verdict on measured times; docs/timing.md has the rules. It sees only numbers, so it is
+// tested without a GPU.
 #pragma once
 
-#include <vector>
-
-#include "protocol/lap.h"
+#include "judge/clock_guard.h"
+#include "judge/statistics.h"
 
 namespace warpbook {
-
-struct Sample {
-  Lap reported;       // By the runner's clock.
-  double judged = 0;  // By the judge's, over a span that holds the lap.
-};
-
-double median(std::vector<double> seconds);
-
-enum class SpeedVerdict { kNeedMoreSamples, kFastEnough, kTooSlow, kTooNoisy };
-
-inline constexpr std::size_t kMostSamples = 25;
 
 struct SpeedRuling {
   SpeedVerdict verdict;
@@ -25,7 +14,7 @@ struct SpeedRuling {
 };
 
 // Takes equally many samples of both, and at least one.
-SpeedRuling judge_speed(const std::vector<Sample>& baseline, const std::vector<Sample>& answer,
+SpeedRuling judge_speed(const JudgedSamples& baseline, const JudgedSamples& answer,
                         double threshold);
 
 }  // namespace warpbook

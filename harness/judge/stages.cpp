@@ -18,8 +18,7 @@ constexpr std::size_t kMostQueues = 4;
 constexpr std::size_t kSmallestCaseWorthAQueue = 20'000;
 
 bool only_leaks(const Attempt& result) {
-  return result.fault.empty() &&
-         std::all_of(result.findings.begin(), result.findings.end(), is_leak);
+  return !result.fault && std::all_of(result.findings.begin(), result.findings.end(), is_leak);
 }
 
 // Scratch memory that is allocated once and kept for later calls is no leak: a leak recurs.
@@ -39,10 +38,10 @@ std::size_t queues_for(const Cases& all) {
 }
 
 // Cases are dealt into queues, and each queue has one runner, so that state which an answer
-// keeps between calls shows. The deal ignores --jobs, which therefore never changes a verdict.
+// keeps between calls shows. That ignores --jobs, which therefore never changes a verdict.
 // Nothing is learnt from the cases after the first that fails.
 std::vector<Attempt> attempt_all(const Cases& all, const Plan& plan, const std::string& debug_ptx) {
-  const std::size_t queues = plan.answer.card != nullptr ? 1 : queues_for(all);
+  const std::size_t queues = plan.answer.gpu != nullptr ? 1 : queues_for(all);
   std::vector<Attempt> results(all.size());
   std::atomic<std::size_t> next_queue = 0;
   std::atomic<std::size_t> needed = all.size();
@@ -74,8 +73,8 @@ bool run_cases(const Cases& all, const Plan& plan, const std::string& debug_ptx 
   std::vector<Attempt> results = attempt_all(all, plan, debug_ptx);
   // An answer that does nothing can land inside a wide tolerance. Smaller cases show what it is.
   if (std::any_of(results.begin(), results.end(), std::mem_fn(&Attempt::wrong_result))) {
-    std::erase_if(results.back().findings, [](const nlohmann::json& finding) {
-      return finding.value("kind", "") == "host-compute";
+    std::erase_if(results.back().findings, [](const records::Finding& finding) {
+      return kind_of(finding.type) == FindingKind::kHostCompute;
     });
   }
   for (std::size_t i = 0; i < results.size(); ++i) report(results[i], all[i], running_stage());
@@ -85,7 +84,8 @@ bool run_cases(const Cases& all, const Plan& plan, const std::string& debug_ptx 
 // The cases to run now, smallest first. With none, the test has been skipped or has failed.
 Cases select(Cases all) {
   if (all.empty()) {
-    report_fault("a check has no cases; does the manifest list its sizes?");
+    report_fault(
+        {records::Cause::kInternal, "a check has no cases; does the manifest list its sizes?"});
     return {};
   }
   if (answer_cannot_run()) {
@@ -101,7 +101,7 @@ Cases select(Cases all) {
 }
 
 Evidence gather_evidence(const Case& chosen, Plan plan) {
-  if (skip_if_wrong() || select({chosen}).empty()) return {nullptr, chosen.label};
+  if (skip_if_wrong() || select({chosen}).empty()) return {chosen.label, nullptr};
   release_baseline();  // This case may be as large, and the two would double the memory in use.
   Runner simulator(Runner::Backend::kSimulator, options().answer);
   plan.answer.simulator = &simulator;
@@ -110,16 +110,16 @@ Evidence gather_evidence(const Case& chosen, Plan plan) {
   std::erase_if(result.findings, is_leak);  // The safe stage has dealt with those.
   // A mistake that only this case shows still makes the answer wrong.
   report(result, chosen, "correct");
-  if (result.failed()) return {nullptr, chosen.label};
-  return {std::make_shared<const nlohmann::json>(std::move(result.answer.report)), chosen.label};
+  if (result.failed()) return {chosen.label, nullptr};
+  return {chosen.label, result.answer.report};
 }
 
 }  // namespace
 
-Runner* answer_on_card() {
-  static Runner card(Runner::Backend::kCard, options().gpu_answer);
+Runner* answer_on_gpu() {
+  static Runner gpu(Runner::Backend::kGpu, options().gpu_answer);
   // A kernel that hangs or writes wildly can take a desktop down with it.
-  return options().use_card && !answer_is_unsafe() && !answer_cannot_run() ? &card : nullptr;
+  return options().use_gpu && !answer_is_unsafe() && !answer_cannot_run() ? &gpu : nullptr;
 }
 
 bool skip_if_wrong() {
@@ -143,7 +143,7 @@ void expect_safe(const Cases& cases) {
 
 void expect_correct(const Cases& cases) {
   Plan plan;
-  plan.answer.card = answer_on_card();
+  plan.answer.gpu = answer_on_gpu();
   run_cases(select(cases), plan);
 }
 

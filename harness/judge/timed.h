@@ -1,20 +1,19 @@
 // The times of one row in a comparison.
 #pragma once
 
-#include <string>
 #include <vector>
 
-#include "protocol/lap.h"
+#include "protocol/events.h"
 
 namespace warpbook {
 
 struct Timed {
-  std::string basis;  // "measured", "modelled" or "rated".
-  std::vector<Lap> laps;
+  records::Basis basis{};
+  std::vector<TimingSample> samples;
 
-  // Every lap waited for a core.
+  // Every sample waited for a core.
   bool is_disturbed() const;
-  // Of the laps that did not wait, if there are any, and otherwise of all.
+  // Of the samples that did not wait, if there are any, and otherwise of all.
   std::vector<double> seconds() const;
 };
 

@@ -5,7 +5,6 @@
 
 #include <cerrno>
 #include <cstdint>
-#include <nlohmann/json.hpp>
 
 namespace warpbook {
 namespace {
@@ -17,21 +16,22 @@ constexpr std::uint32_t kLargestMessage = 64 << 20;
 Channel::Channel(int socket, std::function<void(short)> wait)
     : socket_(socket), wait_(std::move(wait)) {}
 
-void Channel::send(const nlohmann::json& message) const {
-  const std::string text = message.dump(-1, ' ', false, nlohmann::json::error_handler_t::replace);
+void Channel::send_text(const std::string& text) const {
+  // The other side would take this for the answer's doing.
+  if (text.size() > kLargestMessage) throw InternalError("a report is too long to hand over");
   const auto size = static_cast<std::uint32_t>(text.size());
   const std::string frame = std::string(reinterpret_cast<const char*>(&size), sizeof size) + text;
   send_bytes(frame.data(), frame.size());
 }
 
-nlohmann::json Channel::receive() const {
+records::Json Channel::receive() const {
   std::uint32_t size = 0;
   receive_bytes(&size, sizeof size);
   if (size > kLargestMessage) throw BadMessage("a message is too long");
   std::string text(size, '\0');
   receive_bytes(text.data(), size);
-  auto message = nlohmann::json::parse(text, nullptr, /*allow_exceptions=*/false);
-  if (!message.is_object()) throw BadMessage("a message is not a JSON object");
+  records::Json message = records::parse(text);
+  if (!message) throw BadMessage("a message is not a JSON object");
   return message;
 }
 

@@ -1,25 +1,26 @@
-// The socket between a judge and a runner: JSON messages, some followed by raw bytes.
+// The socket between a judge and a runner: the records of messages.h, some followed by raw bytes.
 #pragma once
 
 #include <cstddef>
 #include <functional>
-#include <nlohmann/json_fwd.hpp>
-#include <stdexcept>
+
+#include "protocol/record.h"
 
 namespace warpbook {
 
 // Where a runner finds the socket, and a file for the simulator's report should it die.
 inline constexpr int kChannelDescriptor = 3;
-inline constexpr int kLastWordsDescriptor = 4;
+inline constexpr int kCrashReportDescriptor = 4;
 
 class ChannelClosed : public std::runtime_error {
  public:
   ChannelClosed() : std::runtime_error("the other process has gone") {}
 };
 
-class BadMessage : public std::runtime_error {
+// Something that no runner of ours sends, so the answer's code has written into the socket.
+class BadMessage : public AnswerError {
  public:
-  using std::runtime_error::runtime_error;
+  using AnswerError::AnswerError;
 };
 
 class Channel {
@@ -27,12 +28,14 @@ class Channel {
   // With `wait`, the socket is never blocked on: wait(POLLIN or POLLOUT) is called instead.
   explicit Channel(int socket, std::function<void(short events)> wait = nullptr);
 
-  void send(const nlohmann::json& message) const;
-  nlohmann::json receive() const;
+  void send(const records::Record auto& message) const { send_text(records::encoded(message)); }
+  // For records::decoded or decoded_if. Throws BadMessage.
+  records::Json receive() const;
   void send_bytes(const void* bytes, std::size_t size) const;
   void receive_bytes(void* bytes, std::size_t size) const;
 
  private:
+  void send_text(const std::string& text) const;
   std::size_t bytes_moved(long result, short events) const;
 
   int socket_;

@@ -31,10 +31,8 @@ struct Fact {
   Fact(NumberFact fact, std::integral auto number)
       : name(fact.name), value(static_cast<std::int64_t>(number)) {}
   Fact(TextFact fact, std::string text) : name(fact.name), value(std::move(text)) {}
-  Fact(std::string name, FactValue value)
-      : name(std::move(name)), value(std::move(value)) {}  // OLD
 
-  std::string name;
+  const char* name;
   FactValue value;
 };
 
@@ -44,6 +42,13 @@ class Facts {
 
   Facts() = default;
   Facts(std::initializer_list<Fact> facts) { insert(facts); }
+
+  // For a decoded report only: nothing checks these names.
+  static Facts from_report(Values values) {
+    Facts facts;
+    facts.values_ = std::move(values);
+    return facts;
+  }
 
   void set(NumberFact fact, std::integral auto number) {
     values_[fact.name] = static_cast<std::int64_t>(number);
@@ -63,11 +68,6 @@ class Facts {
   }
 
   const Values& values() const { return values_; }
-
-  FactValue& operator[](const std::string& name) { return values_[name]; }         // OLD
-  const FactValue& at(const std::string& name) const { return values_.at(name); }  // OLD
-  auto begin() const { return values_.begin(); }                                   // OLD
-  auto end() const { return values_.end(); }                                       // OLD
 
  private:
   Values values_;

@@ -1,10 +1,13 @@
-// What differs between a runner on the simulator and one on a card. Each links one of the two.
+// What differs between a runner on the simulator and one on a GPU. Each links one of the two.
 #pragma once
 
 #include <cstddef>
 #include <string>
 
 namespace warpbook::backend {
+
+// For a symbol that the compiler expects of the CUDA runtime.
+[[noreturn]] void throw_runtime_lacks(const std::string& symbol);
 
 // Guard bytes on each side of device and pinned buffers.
 std::size_t guard_bytes();

@@ -1,5 +1,6 @@
 #include <algorithm>
 
+#include "protocol/faults.h"
 #include "runner/backend.h"
 #include "warpbook/driver.h"
 
@@ -10,6 +11,10 @@ void* sweep = nullptr;  // Allocated for the first timed call.
 
 }  // namespace
 
+void throw_runtime_lacks(const std::string& symbol) {
+  throw InternalError("the runtime lacks " + symbol);
+}
+
 std::size_t guard_bytes() { return 4096; }
 
 void name_buffer(const void* /*buffer*/, const std::string& /*name*/) {}
@@ -19,7 +24,7 @@ void mark_unwritten(const void* /*buffer*/, std::size_t /*bytes*/) {}
 void use_on_host(const void* /*buffer*/, std::size_t /*bytes*/) {}
 
 // Overwrites more memory than L2 holds, so that no input is still cached from its upload.
-// Doing so several times also brings an idle card's clocks up.
+// Doing so several times also brings an idle GPU's clocks up.
 void prepare_for_timing() {
   constexpr int kPasses = 8;
   constexpr std::size_t kSmallestSweep = 32 << 20;
@@ -40,8 +45,8 @@ void prepare_for_timing() {
 void wake_up() {
   constexpr int kCalls = 4;
   for (int call = 0; call < kCalls; ++call) {
-    require(cudaMemsetAsync(sweep, call, 1), "wake the card up");
-    require(cudaDeviceSynchronize(), "wake the card up");
+    require(cudaMemsetAsync(sweep, call, 1), "wake the GPU up");
+    require(cudaDeviceSynchronize(), "wake the GPU up");
   }
 }
 

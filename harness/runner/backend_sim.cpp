@@ -1,3 +1,4 @@
+#include "protocol/faults.h"
 #include "runner/backend.h"
 #include "sim/runtime/control.h"
 
@@ -6,6 +7,8 @@
 extern "C" void __tsan_read_range(const void* address, std::size_t bytes);
 
 namespace warpbook::backend {
+
+void throw_runtime_lacks(const std::string& symbol) { throw Unsupported(symbol); }
 
 // The simulator checks every access, and guard zones would only hide the buffer's true ends.
 std::size_t guard_bytes() { return 0; }

@@ -16,12 +16,12 @@ constexpr std::array<BareCopy, 3> kBareCopies = {{{"within", Memory::kDevice, Me
 
 int attribute(cudaDeviceAttr which) {
   int value = 0;
-  require(cudaDeviceGetAttribute(&value, which, 0), "ask about the card");
+  require(cudaDeviceGetAttribute(&value, which, 0), "ask about the GPU");
   return value;
 }
 
 double rated_multiply_adds_per_second() {
-  // No attribute gives the FP32 lanes of a multiprocessor. They doubled after sm_80.
+  // No attribute gives the FP32 lanes of an SM. They doubled after sm_80.
   const int arch = 10 * attribute(cudaDevAttrComputeCapabilityMajor) +
                    attribute(cudaDevAttrComputeCapabilityMinor);
   const double lanes = arch <= 80 ? 64 : 128;

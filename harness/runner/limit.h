@@ -5,7 +5,7 @@
 
 namespace warpbook {
 
-// Makes bare copies of "within", "up" and "down" bytes, all at once, and reports the card's rated
+// Makes bare copies of "within", "up" and "down" bytes, all at once, and reports the GPU's rated
 // "multiply-adds per second".
 void drive_limit(Call& call);
 

@@ -4,14 +4,14 @@
 #include <chrono>
 #include <fstream>
 
-#include "protocol/lap.h"
+#include "protocol/timing_sample.h"
 
 namespace warpbook {
 
 // Times the thread that makes it, from then on.
 class Stopwatch {
  public:
-  Lap read() const {
+  TimingSample read() const {
     const double seconds = std::chrono::duration<double>(Clock::now() - start_).count();
     return {seconds, std::clamp(waited_so_far() - waited_before_, 0.0, seconds)};
   }

@@ -1,7 +1,6 @@
 // The counters of kernels that are small enough to count by hand.
-#include <nlohmann/json.hpp>
-
 #include "fixture.h"
+#include "protocol/report.h"
 #include "sim/model/model.h"
 
 namespace warpbook::sim {
@@ -10,13 +9,13 @@ namespace {
 class Counters : public Engine {
  protected:
   // Of one block.
-  std::map<std::string, double> count(std::uint32_t threads, const std::string& body) {
+  std::map<std::string, std::uint64_t> count(std::uint32_t threads, const std::string& body) {
     const auto meter = model::make_launch_meter(false);
     launch.observers = {meter.get()};
     run(1, threads, body);
-    nlohmann::json record;
+    records::Launch record;
     meter->describe(record);
-    return record.at("counters");
+    return record.counters.counts;
   }
 };
 

@@ -1,8 +1,8 @@
 #include <algorithm>
-#include <nlohmann/json.hpp>
 #include <numeric>
 
 #include "fixture.h"
+#include "protocol/report.h"
 #include "sim/execute/block_order.h"
 #include "sim/execute/trace.h"
 
@@ -124,16 +124,16 @@ TEST_F(Engine, ATraceFollowsOneThread) {
     st.global.u32 [%mine], 0;
     OURS:  st.global.u32 [%raw+8], %t;
     bar.sync 0;  ld.global.s32 %r0, [%mine];)");
-  const nlohmann::json steps = tracer->steps();
+  const auto& steps = tracer->steps();
   std::string outline;
   for (const auto& step : steps) {
-    outline += step["kind"].get<std::string>() + step["lines"][0]["line"].dump() + ' ';
+    outline += step.kind + std::to_string(step.lines.at(0).line) + ' ';
   }
   ASSERT_EQ(outline, "line1 line3 store3 line4 barrier4 load4 ");
-  EXPECT_EQ(steps[2]["buffer"], "raw");
-  EXPECT_EQ(steps[2]["values"][0], 33);
-  EXPECT_EQ(steps[5]["offset"], 4 * 97);
-  EXPECT_EQ(steps[5]["type"], "s32");
+  EXPECT_EQ(steps[2].buffer, "raw");
+  EXPECT_EQ(steps[2].values, std::vector<std::uint64_t>{33});
+  EXPECT_EQ(steps[5].offset, 4U * 97);
+  EXPECT_EQ(steps[5].type, "s32");
 }
 
 }  // namespace warpbook::sim

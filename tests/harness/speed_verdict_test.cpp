@@ -7,7 +7,7 @@
 namespace warpbook {
 namespace {
 
-using Samples = std::vector<Sample>;
+using Samples = JudgedSamples;
 
 SpeedVerdict verdict_on(const Samples& baseline, const Samples& answer, double threshold) {
   return judge_speed(baseline, answer, threshold).verdict;
@@ -66,11 +66,13 @@ TEST(SpeedVerdict, ARunnerThatAloneIsAlwaysBehindIsTooSlow) {
             SpeedVerdict::kTooSlow);
 }
 
-Samples laps(std::size_t count, Lap lap) { return Samples(count, {lap, lap.seconds + 50e-6}); }
+Samples samples(std::size_t count, TimingSample sample) {
+  return Samples(count, {sample, sample.seconds + 50e-6});
+}
 
 TEST(SpeedVerdict, ABaselineThatKeepsWaitingForACoreLetsNoSlowAnswerPass) {
   const auto after = [](std::size_t count) {
-    return verdict_on(laps(count, {5.08e-3, 3e-3}), laps(count, {3.11e-3}), 1.25);
+    return verdict_on(samples(count, {5.08e-3, 3e-3}), samples(count, {3.11e-3}), 1.25);
   };
   EXPECT_EQ(after(3), SpeedVerdict::kNeedMoreSamples);
   EXPECT_EQ(after(kMostSamples), SpeedVerdict::kTooNoisy);
@@ -78,27 +80,28 @@ TEST(SpeedVerdict, ABaselineThatKeepsWaitingForACoreLetsNoSlowAnswerPass) {
 
 TEST(SpeedVerdict, AnAnswerThatKeepsWaitingForACoreNeitherFailsNorPasses) {
   const auto after = [](std::size_t count) {
-    return verdict_on(laps(count, {3.11e-3}), laps(count, {4.5e-3, 4e-3}), 1.25);
+    return verdict_on(samples(count, {3.11e-3}), samples(count, {4.5e-3, 4e-3}), 1.25);
   };
   EXPECT_EQ(after(3), SpeedVerdict::kNeedMoreSamples);
   EXPECT_EQ(after(kMostSamples), SpeedVerdict::kTooNoisy);
 }
 
 TEST(SpeedVerdict, WaitsThatCannotChangeTheVerdictDoNotDelayIt) {
-  const Samples baseline = laps(3, {18e-3, 11e-3});
-  EXPECT_EQ(verdict_on(baseline, laps(3, {2e-3}), 1.25), SpeedVerdict::kFastEnough);
-  EXPECT_EQ(verdict_on(baseline, laps(3, {50e-3, 30e-3}), 1.25), SpeedVerdict::kTooSlow);
+  const Samples baseline = samples(3, {18e-3, 11e-3});
+  EXPECT_EQ(verdict_on(baseline, samples(3, {2e-3}), 1.25), SpeedVerdict::kFastEnough);
+  EXPECT_EQ(verdict_on(baseline, samples(3, {50e-3, 30e-3}), 1.25), SpeedVerdict::kTooSlow);
 }
 
 TEST(SpeedVerdict, AnAnswerThatIsAsSlowWithoutTheWaitsFailsInTheEnd) {
   const auto after = [](std::size_t count) {
-    return verdict_on(laps(count, {18e-3, 11e-3}), laps(count, {19e-3, 12e-3}), 1.25);
+    return verdict_on(samples(count, {18e-3, 11e-3}), samples(count, {19e-3, 12e-3}), 1.25);
   };
   EXPECT_EQ(after(3), SpeedVerdict::kNeedMoreSamples);
   EXPECT_EQ(after(kMostSamples), SpeedVerdict::kTooSlow);
 }
 
-// A call may lose its core for a time slice, at a random moment, and the judge may hear of it late.
+// A call may lose its core for a time slice, at a random moment, and the judge may learn of it
+// late.
 SpeedVerdict verdict_on_shared_cores(std::mt19937& random, double answer_seconds) {
   std::uniform_real_distribution<double> uniform;
   const double judge_chance = 0.6 * uniform(random);
@@ -126,10 +129,10 @@ TEST(SpeedVerdict, SharedCoresNeverTurnAVerdictRound) {
   }
 }
 
-// The late laps of the next four tests are from an H100 whose host was busy.
+// The late samples of the next four tests are from an H100 whose host was busy.
 TEST(SpeedVerdict, AJudgeThatHearsTheBaselineLateLetsNoSlowAnswerPass) {
   const Samples baseline = {{{3.00e-3}, 5.8e-3}, {{3.00e-3}, 7.8e-3}, {{3.01e-3}, 9.2e-3}};
-  const SpeedRuling ruling = judge_speed(baseline, laps(3, {3e-3}), 1.25);
+  const SpeedRuling ruling = judge_speed(baseline, samples(3, {3e-3}), 1.25);
   EXPECT_EQ(ruling.verdict, SpeedVerdict::kTooSlow);
   EXPECT_EQ(ruling.baseline_seconds, 3e-3);
 }
@@ -137,19 +140,19 @@ TEST(SpeedVerdict, AJudgeThatHearsTheBaselineLateLetsNoSlowAnswerPass) {
 TEST(SpeedVerdict, WaitsDoNotRaiseTheSpeedup) {
   const Samples baseline = {
       {{8.55e-3, 3.5e-3}, 8.6e-3}, {{9.08e-3, 4e-3}, 9.2e-3}, {{9.11e-3, 4e-3}, 9.2e-3}};
-  const SpeedRuling ruling = judge_speed(baseline, laps(3, {2.33e-3}), 1.25);
+  const SpeedRuling ruling = judge_speed(baseline, samples(3, {2.33e-3}), 1.25);
   EXPECT_EQ(ruling.verdict, SpeedVerdict::kFastEnough);
   EXPECT_NEAR(ruling.baseline_seconds / ruling.answer_seconds, 2.19, 0.01);
 }
 
-TEST(SpeedVerdict, OneLapWithoutAWaitShowsWhatTheOthersLost) {
+TEST(SpeedVerdict, OneSamplesWithoutAWaitShowsWhatTheOthersLost) {
   const Samples baseline = {
       {{5.03e-3}, 5.1e-3}, {{9.27e-3, 4e-3}, 9.3e-3}, {{9.17e-3, 4e-3}, 9.2e-3}};
   const Samples answer = {{{5.26e-3}, 5.3e-3}, {{9.16e-3, 4e-3}, 9.2e-3}, {{5.08e-3}, 5.2e-3}};
   EXPECT_EQ(verdict_on(baseline, answer, 1.25), SpeedVerdict::kTooSlow);
 }
 
-TEST(SpeedVerdict, OneLuckyLapAmongLateOnesIsNoPass) {
+TEST(SpeedVerdict, OneLuckySamplesAmongLateOnesIsNoPass) {
   const Samples baseline = {
       {{19.1e-3, 8.1e-3}, 19.4e-3}, {{19.3e-3, 8e-3}, 19.6e-3}, {{19.7e-3, 8e-3}, 20e-3}};
   const Samples answer = {
@@ -158,22 +161,23 @@ TEST(SpeedVerdict, OneLuckyLapAmongLateOnesIsNoPass) {
 }
 
 TEST(SpeedVerdict, TheJudgesClockOverrulesARunnerThatIsAlwaysBehind) {
-  EXPECT_EQ(judge_speed(laps(3, {1}), Samples(3, {{1e-6}, 0.01}), 2).answer_seconds, 0.01);
+  EXPECT_EQ(judge_speed(samples(3, {1}), Samples(3, {{1e-6}, 0.01}), 2).answer_seconds, 0.01);
 }
 
 TEST(SpeedVerdict, AJudgeThatIsSometimesLateDoesNot) {
   const Samples honest = {{{1e-4}, 0.01}, {{1e-4}, 1.5e-4}, {{1e-4}, 0.02}};
-  const SpeedRuling ruling = judge_speed(laps(3, {1e-3}), honest, 2);
+  const SpeedRuling ruling = judge_speed(samples(3, {1e-3}), honest, 2);
   EXPECT_EQ(ruling.verdict, SpeedVerdict::kFastEnough);
   EXPECT_EQ(ruling.answer_seconds, 1e-4);
 }
 
 TEST(SpeedVerdict, ARunnerThatIsHonestOnlyOnceDoesNotPass) {
-  for (const Lap honest : {Lap{0.01}, Lap{0.01, 0.01}}) {
+  for (const TimingSample honest : {TimingSample{0.01}, TimingSample{0.01, 0.01}}) {
     Samples forged = {{honest, 0.01}};
     while (forged.size() < kMostSamples) {
       forged.push_back({{1e-6}, 0.01});
-      ASSERT_NE(verdict_on(laps(forged.size(), {0.01}), forged, 1.25), SpeedVerdict::kFastEnough);
+      ASSERT_NE(verdict_on(samples(forged.size(), {0.01}), forged, 1.25),
+                SpeedVerdict::kFastEnough);
     }
   }
 }

@@ -11,7 +11,7 @@ namespace {
 
 TEST(Stopwatch, CountsTheTurnsOfARivalForTheSameCore) {
   if (!std::ifstream("/proc/thread-self/schedstat")) GTEST_SKIP() << "this kernel keeps no count";
-  Lap lap;
+  TimingSample sample;
   std::thread([&] {
     cpu_set_t one_core{};
     CPU_SET(sched_getcpu(), &one_core);
@@ -20,9 +20,9 @@ TEST(Stopwatch, CountsTheTurnsOfARivalForTheSameCore) {
     const Stopwatch stopwatch;
     const std::jthread rival([&] { rival_has_run = true; });
     while (!rival_has_run) std::this_thread::yield();
-    lap = stopwatch.read();
+    sample = stopwatch.read();
   }).join();
-  EXPECT_GT(lap.waited, 0);
+  EXPECT_GT(sample.waited, 0);
 }
 
 }  // namespace

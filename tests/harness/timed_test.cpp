@@ -5,14 +5,14 @@
 namespace warpbook {
 namespace {
 
-TEST(Timed, LapsThatWaitedAreLeftOut) {
-  const Timed timed{"measured", {{7, 4}, {5, 0.001}, {8, 4}}};
+TEST(Timed, SamplesThatWaitedAreLeftOut) {
+  const Timed timed{records::Basis::kMeasured, {{7, 4}, {5, 0.001}, {8, 4}}};
   EXPECT_EQ(timed.seconds(), std::vector<double>{5});
   EXPECT_FALSE(timed.is_disturbed());
 }
 
 TEST(Timed, IfAllWaitedAllCountAndItSaysSo) {
-  const Timed timed{"measured", {{7, 4}, {8, 4}}};
+  const Timed timed{records::Basis::kMeasured, {{7, 4}, {8, 4}}};
   EXPECT_EQ(timed.seconds(), (std::vector<double>{7, 8}));
   EXPECT_TRUE(timed.is_disturbed());
 }

@@ -1,1 +1,1 @@
-"""`warpbook bench`: an exercise's answers side by side, against a library and the card's limit."""
+"""`warpbook bench`: an exercise's answers side by side, against a library and the GPU's limit."""

@@ -37,7 +37,7 @@ def prepare(session: Session, exercise: Exercise, name: str, jobs: int) -> Prepa
 
 
 def _students(session: Session, exercise: Exercise, jobs: int) -> Prepared:
-    """The checks come first, because an unsafe answer must never reach a card."""
+    """The checks come first, because an unsafe answer must never reach a GPU."""
     request = Request(jobs=jobs, test_filter="Safe.*:Correct.*")
     try:
         source = Source.read(exercise.answer)
@@ -55,17 +55,17 @@ def _students(session: Session, exercise: Exercise, jobs: int) -> Prepared:
 
 
 def _library(session: Session, exercise: Exercise) -> Prepared:
-    path, card = exercise.solution.with_name("library.cu"), session.backend.card
+    path, gpu = exercise.solution.with_name("library.cu"), session.backend.gpu
     if not (exercise.bench and exercise.bench.library and path.is_file()):
         return None
-    if card is None:
+    if gpu is None:
         return Row("library", reason="it needs a GPU")
     source = Source.read(path)
     needed = tuple(name for name in LIBRARIES if re.search(rf"#include\s*<{name}", source.text))
     if missing := [name for name in needed if not session.toolchain.libraries.get(name)]:
         return Row("library", reason=f"this CUDA toolkit lacks {missing[0]}")
-    # CUB picks its tuning by the architecture that it is compiled for, so it gets the card's own.
-    native = replace(exercise, arch=card.arch, libraries=needed)
+    # CUB picks its tuning by the architecture that it is compiled for, so it gets the GPU's own.
+    native = replace(exercise, arch=gpu.arch, libraries=needed)
     try:
         return compile_answer(session, native, source, jobs=1, gpu_only=True)
     except CompileFailure as failure:

@@ -8,7 +8,7 @@ from typing import Any
 
 from warpbook.content.manifest import Exercise
 
-# In the order of a comparison's rows. "duplex" is the bus carrying both directions at once.
+# In the order of a comparison's rows. "duplex" is PCIe carrying both directions at once.
 ROWS = ("yours", "baseline", "solution", "tuned", "library", "duplex", "limit")
 
 
@@ -16,7 +16,7 @@ ROWS = ("yours", "baseline", "solution", "tuned", "library", "duplex", "limit")
 class Row:
     name: str  # One of ROWS.
     samples: tuple[float, ...] = ()  # Seconds. There are none if it has no time.
-    basis: str = ""  # "measured", "modelled", or "rated" for the card's peak arithmetic.
+    basis: str = ""  # "measured", "modelled", or "rated" for the GPU's peak arithmetic.
     reason: str = ""  # Why it has no time.
     failed: bool = False  # It is wrong, rather than left out.
     disturbed: bool = False  # Every sample waited for a core, and so may be too long.
@@ -58,7 +58,7 @@ class Comparison:
 
     @property
     def target(self) -> float | None:
-        """A target is for a real card only."""
+        """A target is for a real GPU only."""
         bench = self.exercise.bench
         return bench.target if bench and self.basis == "measured" else None
 

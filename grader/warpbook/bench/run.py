@@ -12,9 +12,11 @@ from warpbook.bench.records import ROWS, Comparison, Row
 from warpbook.content.manifest import Exercise
 from warpbook.diagnostics import diagnose
 from warpbook.grading.batch import build_checks, in_order
-from warpbook.grading.judge import Event, Judge, LimitExceeded
+from warpbook.grading.judge import Judge, LimitExceeded
 from warpbook.grading.programs import Programs
 from warpbook.grading.request import Request
+from warpbook.records.events import ComparisonEvent, ComparisonRow, Event, FaultEvent
+from warpbook.records.flags import BenchPlan, ContenderFiles
 from warpbook.toolchain.compiler import scratch_folder
 from warpbook.toolchain.session import Session
 
@@ -39,14 +41,14 @@ def _compare(
     session: Session, exercise: Exercise, field: Mapping[str, Prepared], seed: int
 ) -> list[Comparison]:
     goal, sized = exercise.bench, exercise
-    if goal and goal.large_size and exercise.speed and session.backend.card:
+    if goal and goal.large_size and exercise.speed and session.backend.gpu:
         sized = replace(exercise, speed=replace(exercise.speed, size=goal.large_size))
-    contenders = [
-        {"name": name, "sim": str(each.for_simulator or ""), "gpu": str(each.for_card or "")}
+    contenders = tuple(
+        ContenderFiles(name, sim=str(each.for_simulator or ""), gpu=str(each.for_gpu or ""))
         for name, each in field.items()
         if isinstance(each, Programs)
-    ]
-    plan = {"contenders": contenders, "data": goal.data if goal else (), "repeatable": bool(goal)}
+    )
+    plan = BenchPlan(contenders, data=goal.data if goal else (), repeatable=bool(goal))
     request = Request(seed, test_filter="Fast.*", bench=plan, times_limit=True)
     judge = Judge(session, sized, Programs(None, None, None, ""), request)
 
@@ -57,27 +59,23 @@ def _compare(
             judge.run(judge.expected_checks(), scratch, events.append)
         except LimitExceeded as exceeded:
             raise WarpbookError(f"{exercise.id} used over {exceeded.amount}.") from None
-    for fault in (event for event in events if event["event"] == "fault"):
-        raise WarpbookError(f"{exercise.id} could not be timed: {fault['reason']}")
+    for event in events:
+        if isinstance(event, FaultEvent):
+            raise WarpbookError(f"{exercise.id} could not be timed: {event.fault.reason}")
     untimed = [each for each in field.values() if isinstance(each, Row)]
-    return [_comparison(exercise, e, untimed) for e in events if e["event"] == "comparison"]
+    return [_comparison(exercise, e, untimed) for e in events if isinstance(e, ComparisonEvent)]
 
 
-def _comparison(exercise: Exercise, event: Event, untimed: Sequence[Row]) -> Comparison:
-    rows = [*untimed, *map(_row, event["rows"])]
+def _comparison(exercise: Exercise, event: ComparisonEvent, untimed: Sequence[Row]) -> Comparison:
+    rows = sorted([*untimed, *map(_row, event.rows)], key=lambda row: ROWS.index(row.name))
     return Comparison(
-        exercise,
-        event["case"],
-        tuple(sorted(rows, key=lambda row: ROWS.index(row.name))),
-        event["basis"],
-        event["device"],
-        event["work"],
+        exercise, event.case_label, tuple(rows), event.basis, event.device, event.work
     )
 
 
-def _row(timed: Event) -> Row:
-    if finding := timed.get("finding"):
-        return Row(timed["name"], reason=diagnose(finding, []).message, failed=True)
-    if fault := timed.get("fault"):
-        return Row(timed["name"], reason=fault)
-    return Row(timed["name"], tuple(timed["seconds"]), timed["basis"], disturbed=timed["disturbed"])
+def _row(timed: ComparisonRow) -> Row:
+    if timed.finding:
+        return Row(timed.name, reason=diagnose(timed.finding, []).message, failed=True)
+    if timed.fault:
+        return Row(timed.name, reason=timed.fault.reason)
+    return Row(timed.name, timed.seconds, timed.basis, disturbed=timed.disturbed)

@@ -31,7 +31,7 @@ def command(
     ] = None,
     seed: SeedOption = None,
 ) -> None:
-    """Time your file beside the baseline, the solutions, a library and the card's limit."""
+    """Time your file beside the baseline, the solutions, a library and the GPU's limit."""
     from warpbook.base.console import make_console, printable
     from warpbook.base.files import check_writable, is_stdout, write_atomically, write_report
     from warpbook.base.workspace import Workspace, shown

@@ -73,30 +73,30 @@ def command(
         owners = (each for each in Catalogue.load(workspace) if each.file_name == path.name)
         exercise = next((e for e in owners if path in (e.answer, e.solution)), None)
 
-    on_card: list[str] = []
+    on_gpu: list[str] = []
     if exercise:
         if defines or includes or arguments:
             raise WarpbookError("-D, -I and arguments are for a program, not for an exercise.")
         source = Source.read(files[0] if files and files[0].suffix else exercise.answer)
         session = Session.open(backend.value, workspace=workspace)
-        if exercise.libraries and session.backend.card:  # The simulator cannot run these.
-            on_card = nsight.answer_on_card(session, exercise, source, "")
-            typer.echo("\n".join(nsight.commands(on_card, None, source.path, folder)))
+        if exercise.libraries and session.backend.gpu:  # The simulator cannot run these.
+            on_gpu = nsight.answer_on_gpu(session, exercise, source, "")
+            typer.echo("\n".join(nsight.commands(on_gpu, None, source.path, folder)))
             return
         collected = collect.profile_answer(session, exercise, source)
-        if collected.profile and session.backend.card:
-            on_card = nsight.answer_on_card(session, exercise, source, collected.profile.case)
+        if collected.profile and session.backend.gpu:
+            on_gpu = nsight.answer_on_gpu(session, exercise, source, collected.profile.case)
     else:
         sources, target = read_sources(files, includes or (), defines or ()), parse_arch(arch)
         source, session = sources[0], Session.open(backend.value, workspace=workspace)
         collected = collect.profile_program(
             session, sources, arguments, arch=target, limit_scale=limit_scale, devices=devices
         )
-        if collected.profile and session.backend.card:
-            on_card = [str(build_program(session, sources, arch=target).executable), *arguments]
+        if collected.profile and session.backend.gpu:
+            on_gpu = [str(build_program(session, sources, arch=target).executable), *arguments]
 
-    if collected.profile and on_card:
-        commands = nsight.commands(on_card, collected.profile, source.path, folder)
+    if collected.profile and on_gpu:
+        commands = nsight.commands(on_gpu, collected.profile, source.path, folder)
         collected = replace(collected, profile=replace(collected.profile, commands=commands))
     _show(collected, html or folder / f"{source.path.stem}.html")
     raise typer.Exit(EXIT_FAILED if collected.mistakes or collected.exit_code else EXIT_PASSED)
@@ -122,7 +122,7 @@ def _show(collected: Collected, page_path: Path) -> None:
     for line in terminal.summary(collected.profile):
         console.print(line)
     if collected.profile.commands:
-        console.print("\nTo measure the same on your card:", style="bold")
+        console.print("\nTo measure the same on your GPU:", style="bold")
     for command_line in collected.profile.commands:
         console.print(f"  {printable(command_line)}", soft_wrap=True)
     write_atomically(page_path, page.render(collected.profile))

@@ -58,6 +58,7 @@ def command(
     from warpbook.base.console import announce
     from warpbook.diagnostics.compile_errors import explain_failure
     from warpbook.grading.whole_program import Outcome, build_program, read_sources, run_program
+    from warpbook.records.options import ProcessOptions
     from warpbook.toolchain.compiler import CompileFailure
     from warpbook.toolchain.session import Session
 
@@ -67,7 +68,7 @@ def command(
     session = Session.open(backend.value)
     try:
         program = build_program(
-            session, sources, arch=target, libraries=libraries or (), rehearse=not no_checks
+            session, sources, arch=target, libraries=libraries or (), pre_run=not no_checks
         )
     except CompileFailure as failure:
         blamed = next((each for each in sources if str(each.path) in failure.log), sources[0])
@@ -75,14 +76,11 @@ def command(
     else:
         if program.warnings.strip():
             announce(program.warnings.strip())
-        if session.backend.card and not no_checks:
-            announce(f"Running on the {session.backend.card.name}. For checks, use --backend sim.")
-        options = {
-            "checks": not no_checks,
-            "limit_scale": limit_scale,
-            "seed": seed,
-            "devices": devices,
-        }
+        if session.backend.gpu and not no_checks:
+            announce(f"Running on the {session.backend.gpu.name}. For checks, use --backend sim.")
+        options = ProcessOptions(
+            checks=not no_checks, limit_scale=limit_scale, seed=seed, devices=devices
+        )
         outcome = run_program(session, program, program_arguments(context), options)
 
     _show(outcome)
@@ -116,9 +114,12 @@ def _show(outcome: Outcome) -> None:
 
 
 def _write_json(path: Path, outcome: Outcome, backend: str) -> None:
+    import msgspec
+
+    records = outcome.report.launches if outcome.report else ()
     launches = [
         {name: value for name, value in launch.items() if name not in ("site", "lines")}
-        for launch in outcome.report.get("launches", ())
+        for launch in msgspec.to_builtins(records, order="sorted")
     ]
     document = {
         "format": 1,

@@ -2,15 +2,16 @@
 
 from __future__ import annotations
 
-from collections.abc import Sequence
-from dataclasses import dataclass, field
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass
 from functools import cached_property
 
 from warpbook.base.units import counted
 from warpbook.diagnostics import snippets
-from warpbook.diagnostics.places import Locator, Place, Record
+from warpbook.diagnostics.places import Locator, Place
 from warpbook.diagnostics.record import Label
 from warpbook.diagnostics.symbols import short_name
+from warpbook.records.findings import FactType, FindingRecord, SiteRecord, facts_of
 
 WARP_SIZE = 32
 VERBS = {"read": "reads", "write": "writes", "atomic": "atomically updates", "access": "uses"}
@@ -20,10 +21,12 @@ def coordinates(values: Sequence[int]) -> str:
     return str(values[0]) if len(values) == 1 else f"({', '.join(map(str, values))})"
 
 
-def _position(site: Record, others: Sequence[Record], what: str) -> Sequence[int] | None:
-    """The site's block or thread, without the axes on which every site is at 0."""
-    used = [axis for other in others for axis, value in enumerate(other.get(what) or ()) if value]
-    return tuple(site[what][: max(used, default=0) + 1]) if site.get(what) else None
+def _position(
+    own: Sequence[int] | None, of_all: Sequence[Sequence[int] | None]
+) -> Sequence[int] | None:
+    """A site's block or thread, without the axes on which every site is at 0."""
+    used = [axis for other in of_all for axis, value in enumerate(other or ()) if value]
+    return own[: max(used, default=0) + 1] if own else None
 
 
 @dataclass(frozen=True)
@@ -79,32 +82,38 @@ class Words:
     repeats: str = "time"  # What the finding's count counts.
 
 
+def read_sites(records: Sequence[SiteRecord], locator: Locator) -> list[Site]:
+    blocks, threads = [site.block for site in records], [site.thread for site in records]
+    return [
+        Site(
+            site.role,
+            tuple(locator.places(site.lines, site.frames)),
+            _position(site.block, blocks),
+            _position(site.thread, threads),
+        )
+        for site in records
+    ]
+
+
 @dataclass
 class Case:
     kind: str
     problem: str
     count: int
     sites: list[Site]
-    facts: Record = field(default_factory=dict)
+    facts: Mapping[str, int | str]
+    declared: Mapping[str, FactType]  # Asking for any other fact is our slip, and raises.
 
     @classmethod
-    def read(cls, finding: Record, locator: Locator) -> Case:
-        records = finding.get("sites") or ()
-        sites = [
-            Site(
-                str(site.get("role", "")),
-                tuple(locator.places(site)),
-                _position(site, records, "block"),
-                _position(site, records, "thread"),
-            )
-            for site in records
-        ]
+    def read(cls, finding: FindingRecord, locator: Locator) -> Case:
+        sites = read_sites(finding.sites, locator)
         return cls(
-            str(finding.get("kind", "unknown")),
-            str(finding.get("problem", "")),
-            int(finding.get("count", 1)),
+            finding.kind,
+            finding.problem,
+            finding.count,
             sites,
-            finding.get("facts") or {},
+            finding.facts,
+            facts_of(finding.kind),
         )
 
     @property
@@ -118,12 +127,19 @@ class Case:
     def site(self, *roles: str) -> Site:
         return next((site for site in self.sites if site.role in roles), Site())
 
+    def has(self, fact: str, of_type: FactType | None = None) -> bool:
+        if fact not in self.declared or of_type not in (None, self.declared[fact]):
+            raise KeyError(f"{self.kind} has no {of_type or 'fact'} called {fact}")
+        return fact in self.facts
+
     def text(self, fact: str, default: str = "") -> str:
-        return str(self.facts.get(fact, "")) or default
+        return (str(self.facts[fact]) if self.has(fact, "text") else "") or default
 
     def number(self, fact: str, default: int = 0) -> int:
-        value = self.facts.get(fact)
-        return value if isinstance(value, int) else default
+        return int(self.facts[fact]) if self.has(fact, "number") else default
+
+    def flag(self, fact: str) -> bool:
+        return self.has(fact, "flag")
 
     @property
     def kernel(self) -> str:
@@ -163,7 +179,7 @@ class Case:
     @property
     def element(self) -> str:
         """`tile[3][4]` where the type is known, else `byte 208 of tile`."""
-        if "offset" not in self.facts:
+        if not self.has("offset"):
             return self.buffer
         offset, size, declared = self.number("offset"), self.element_bytes, self._declaration
         if declared and not declared.is_array and offset == 0:

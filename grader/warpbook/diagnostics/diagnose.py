@@ -6,37 +6,67 @@ from collections.abc import Sequence
 from dataclasses import replace
 
 from warpbook.base.units import counted
-from warpbook.diagnostics.case import Case, Words
+from warpbook.diagnostics.case import Case, Words, read_sites
 from warpbook.diagnostics.kinds import nudge_for
-from warpbook.diagnostics.places import Locator, Record
+from warpbook.diagnostics.places import Locator
 from warpbook.diagnostics.record import Diagnostic, Label, Remark
 from warpbook.diagnostics.wording import word
+from warpbook.records.findings import FactType, FindingRecord
+from warpbook.records.report import UnsupportedUse
 from warpbook.toolchain.compiler import Source
 
 _UNOPTIMISED = "this showed without optimisation; the optimiser hides it today, but need not"
+_UNSUPPORTED_FACTS: dict[str, FactType] = {"what": "text", "buffer": "text", "unoptimised": "flag"}
 
 
 def diagnose(
-    finding: Record, sources: Sequence[Source], *, case: str = "", is_note: bool = False
+    finding: FindingRecord, sources: Sequence[Source], *, case: str = "", is_note: bool = False
 ) -> Diagnostic:
     """`case` names the inputs on which it was seen, such as "n = 257, random"."""
     return diagnose_all([finding], sources, case=case, is_note=is_note)[0]
 
 
 def diagnose_all(
-    findings: Sequence[Record], sources: Sequence[Source], *, case: str = "", is_note: bool = False
+    findings: Sequence[FindingRecord],
+    sources: Sequence[Source],
+    *,
+    case: str = "",
+    is_note: bool = False,
 ) -> list[Diagnostic]:
     """Findings that differ only in the path that led to the user's lines become one."""
     locator = Locator(sources)
-    locator.prepare(findings)
+    locator.prepare(site for finding in findings for site in finding.sites)
+    worded = _word_all([Case.read(finding, locator) for finding in findings], sources, case)
+    return [replace(each, is_note=is_note) for each in worded]
+
+
+def diagnose_unsupported(
+    uses: Sequence[UnsupportedUse], sources: Sequence[Source]
+) -> list[Diagnostic]:
+    """Our limits are no findings, but are shown in the same way."""
+    locator = Locator(sources)
+    locator.prepare(site for use in uses for site in use.sites)
+    cases = [
+        Case(
+            "unsupported",
+            "",
+            1,
+            read_sites(use.sites, locator),
+            {"what": use.what},
+            _UNSUPPORTED_FACTS,
+        )
+        for use in uses
+    ]
+    return _word_all(cases, sources, "")
+
+
+def _word_all(cases: Sequence[Case], sources: Sequence[Source], inputs: str) -> list[Diagnostic]:
     merged: dict[object, Case] = {}
-    for finding in findings:
-        each = Case.read(finding, locator)
+    for each in cases:
         kept = merged.setdefault(_identity(each), each)
         if kept is not each:
             kept.count += each.count
-    worded = (_diagnostic(each, word(each), sources, case) for each in merged.values())
-    return [replace(each, is_note=is_note) for each in worded]
+    return [_diagnostic(each, word(each), sources, inputs) for each in merged.values()]
 
 
 def _identity(case: Case) -> object:
@@ -55,7 +85,7 @@ def _diagnostic(case: Case, words: Words, sources: Sequence[Source], inputs: str
     if case.count > 1 and words.repeats:
         more = counted(case.count - 1, f"more {words.repeats}")
         seen = f"{seen}; {more} like it" if seen else f"{more} like it"
-    note = _UNOPTIMISED if case.number("unoptimised") else words.note
+    note = _UNOPTIMISED if case.flag("unoptimised") else words.note
     remarks = ("seen", seen), ("note", note), ("try", words.question or nudge_for(case.kind))
     return Diagnostic(
         kind=case.kind,

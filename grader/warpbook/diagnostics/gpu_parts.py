@@ -1,4 +1,4 @@
-"""Words for the parts of the card that a launch's "limits" and "bottleneck" name."""
+"""Words for the parts of the GPU that a launch's "limits" and "bottleneck" name."""
 
 PARTS = {
     "issue": "instruction issue",
@@ -13,8 +13,8 @@ PARTS = {
     "l2_port": "the path to the L2 cache",
     "l2": "the L2 cache",
     "dram": "memory bandwidth",
-    "bus_in": "reads over the bus",
-    "bus_out": "writes over the bus",
+    "bus_in": "reads over PCIe",
+    "bus_out": "writes over PCIe",
     "peer": "the link to another device",
     "atomics": "atomics that queue",
     "lock": "threads taking turns",

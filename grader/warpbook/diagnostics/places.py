@@ -3,17 +3,17 @@
 from __future__ import annotations
 
 import re
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from pathlib import Path
-from typing import Any
 
 from warpbook.base.errors import WarpbookError
 from warpbook.base.sources import read_text, without_comments
 from warpbook.diagnostics.symbols import host_lines
+from warpbook.records.findings import Frame, SiteRecord, SourceLine
 from warpbook.toolchain.compiler import Source
 
-Record = Mapping[str, Any]
+_LIBRARY = re.compile(r"/lib(c|stdc\+\+|warpbook_sim)\.so[.\d]*$")
 
 
 @dataclass(frozen=True)
@@ -52,27 +52,22 @@ class Locator:
         self.files = {source.path: File.of(source.path, source.text) for source in sources}
         self._host: dict[str, dict[int, list[tuple[str, int]]]] = {}
 
-    def prepare(self, findings: Sequence[Record]) -> None:
+    def prepare(self, sites: Iterable[SiteRecord]) -> None:
         """Looks up all host frames at once: each start of addr2line reads the whole program."""
         wanted: dict[str, set[int]] = {}
-        for finding in findings:
-            for site in finding.get("sites") or ():
-                for module, offset in _frames(site):
-                    wanted.setdefault(module, set()).add(offset)
+        for site in sites:
+            for frame in _own_frames(site.frames):
+                wanted.setdefault(frame.module, set()).add(frame.offset)
         for module, offsets in wanted.items():
             self._host[module] = host_lines(module, sorted(offsets))
 
-    def places(self, site: Record) -> list[Place]:
-        """The user's lines in the site's call chain, innermost first."""
-        found = (self._place(*at) for at in self._chain(site))
-        return [place for place in found if place is not None]
-
-    def _chain(self, site: Record) -> Iterator[tuple[str, int, int]]:
-        for at in site.get("lines") or ():
-            yield str(at.get("file", "")), int(at.get("line", 0)), int(at.get("column", 0))
-        for module, offset in _frames(site):
-            for file, line in self._host.get(module, {}).get(offset, ()):
-                yield file, line, 0
+    def places(self, lines: Sequence[SourceLine], frames: Sequence[Frame] = ()) -> list[Place]:
+        """The user's lines in a call chain, innermost first."""
+        chain = [(at.file, at.line, at.column) for at in lines]
+        for frame in _own_frames(frames):
+            inlined = self._host.get(frame.module, {}).get(frame.offset, ())
+            chain += [(file, line, 0) for file, line in inlined]
+        return [place for at in chain if (place := self._place(*at))]
 
     def _place(self, compiled_path: str, line: int, column: int) -> Place | None:
         file = self._file(compiled_path)
@@ -94,8 +89,5 @@ class Locator:
         return None
 
 
-def _frames(site: Record) -> Iterator[tuple[str, int]]:
-    for frame in site.get("frames") or ():
-        module = str(frame.get("module") or "")
-        if module and not re.search(r"/lib(c|stdc\+\+|warpbook_sim)\.so[.\d]*$", module):
-            yield module, int(frame["offset"])
+def _own_frames(frames: Sequence[Frame]) -> Iterator[Frame]:
+    return (frame for frame in frames if not _LIBRARY.search(frame.module))

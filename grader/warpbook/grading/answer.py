@@ -33,7 +33,7 @@ from warpbook.grading.programs import (
 from warpbook.grading.request import Request
 from warpbook.grading.results import ExerciseResult, Finding, StageResult, StageState
 from warpbook.grading.scoring import decide
-from warpbook.grading.transcript import SeenEnough, Transcript
+from warpbook.grading.transcript import EarlyStop, Transcript
 from warpbook.toolchain.compiler import CompileFailure, Source, scratch_folder
 from warpbook.toolchain.session import Session
 
@@ -141,7 +141,7 @@ def _compile(
         except CompileFailure:
             return False
 
-    transcript.tell(StageResult("builds", "running"))
+    transcript.notify(StageResult("builds", "running"))
     try:
         programs = compile_answer(
             session,
@@ -154,16 +154,16 @@ def _compile(
     except CompileFailure as failure:
         for diagnostic in explain_failure(failure.log, source, exercise.arch, compiles_for):
             transcript.add(Finding("builds", diagnostic))
-        transcript.tell(StageResult("builds", "failed"))
+        transcript.notify(StageResult("builds", "failed"))
         return None
     if control := simulator_control_in(programs):
         message = f"the answer names {control}, which only the checks may call"
         transcript.add(Finding("builds", Diagnostic("tampering", message, str(source.path))))
-        transcript.tell(StageResult("builds", "failed"))
+        transcript.notify(StageResult("builds", "failed"))
         return None
     for diagnostic in explain_warnings(programs.warnings, source):
         transcript.add(Finding("builds", diagnostic))
-    transcript.tell(StageResult("builds", "passed"))
+    transcript.notify(StageResult("builds", "passed"))
     return programs
 
 
@@ -173,8 +173,10 @@ def _run_checks(
     transcript.expected = judge.expected_checks()
     with scratch_folder() as scratch:
         try:
-            outcomes = judge.run(transcript.expected, scratch, transcript.hear, baseline.descriptor)
-        except SeenEnough:
+            outcomes = judge.run(
+                transcript.expected, scratch, transcript.on_event, baseline.descriptor
+            )
+        except EarlyStop:
             outcomes = transcript.outcomes
         except LimitExceeded as exceeded:
             message = f"the answer was stopped for using over {exceeded.amount}"
@@ -229,7 +231,7 @@ def _grade(
         status=verdict.status,
         score=verdict.score,
         reason=verdict.reason,
-        cause=Cause.INTERNAL if verdict.status == "error" else None,
+        cause=transcript.cause if verdict.status == "error" else None,
         stages=stages,
         findings=tuple(transcript.findings),
         notes=tuple(transcript.notes),

@@ -31,7 +31,7 @@ class BaselineAhead:
         self._judge = Judge(replace(session, cancel=self._unwanted), exercise, no_answer, request)
         self._is_worthwhile = (
             exercise.speed is not None
-            and session.backend.card is None
+            and session.backend.gpu is None
             and (request.jobs or session.jobs) > 1
             and not (request.test_filter or request.only_case or request.keep_reports)
         )

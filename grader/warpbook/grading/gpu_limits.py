@@ -65,5 +65,5 @@ def limit_behind(
 
 
 def _cuda_error(finding: Finding) -> str:
-    facts = finding.record.get("facts", {})
+    facts = finding.record.facts if finding.record else {}
     return str(facts.get("error") or facts.get("last_error") or "")

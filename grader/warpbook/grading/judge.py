@@ -2,16 +2,16 @@
 
 from __future__ import annotations
 
-import json
 import math
 import os
 from collections.abc import Callable
 from contextlib import suppress
 from pathlib import Path
-from typing import Any
+
+from msgspec.structs import replace
 
 from warpbook.base import process
-from warpbook.base.errors import WarpbookError
+from warpbook.base.errors import AnswerError, WarpbookError
 from warpbook.content.manifest import Exercise
 from warpbook.grading.evidence import (
     CheckOutcome,
@@ -22,10 +22,10 @@ from warpbook.grading.evidence import (
 )
 from warpbook.grading.programs import Programs
 from warpbook.grading.request import Request
+from warpbook.records.events import Event, decode_event
+from warpbook.records.flags import JudgeFlags
 from warpbook.toolchain.compiler import scratch_folder
 from warpbook.toolchain.session import Session
-
-Event = dict[str, Any]
 
 # The judge limits each call of the answer. This only stops a judge that is itself stuck.
 _MOST_SECONDS = 1800
@@ -34,9 +34,9 @@ _MOST_THREADS = 1000
 _MOST_WRITTEN_MIB = 256
 
 
-class LimitExceeded(Exception):
+class LimitExceeded(AnswerError):
     def __init__(self, limit: process.Limit, amount: str) -> None:
-        super().__init__(limit, amount)
+        super().__init__(f"the answer was stopped for using over {amount}")
         self.limit = limit
         self.amount = amount
 
@@ -61,7 +61,7 @@ class _EventFile:
         if arrived := self._stream.read():
             *lines, self._unfinished = (self._unfinished + arrived).split(b"\n")
             for line in lines:
-                self._on_event(json.loads(line))
+                self._on_event(decode_event(line))
 
     def close(self) -> None:
         self._stream.close()
@@ -77,30 +77,34 @@ class Judge:
         self._request = request
         self._jobs = request.jobs or session.jobs
 
-    def command(self) -> list[str]:
+    def flags(self) -> JudgeFlags:
         exercise, programs, request = self._exercise, self._programs, self._request
-        options = dict(request.simulator_options)
-        flags = {
-            "gtest_filter": request.test_filter,
-            "gtest_repeat": request.repeats,
-            "backend": self._session.backend.name,
-            "answer": programs.for_simulator,
-            "debug-ptx": programs.debug_ptx,
-            "gpu-answer": programs.for_card,
-            "sizes": ",".join(exercise.sizes),
-            "speed-size": exercise.speed and exercise.speed.size,
-            "threshold": exercise.speed and exercise.speed.threshold,
-            "limit": request.times_limit and exercise.bench and exercise.bench.limit,
-            "bench": request.bench and json.dumps(request.bench),
-            "seed": str(request.seed),
-            "jobs": self._jobs,
-            "only-case": request.only_case,
-            "sim-options": options and json.dumps(options),
-            "time-scale": _time_scale(),
-        }
-        argv = [str(self._session.build.exercise_folder(exercise.id) / "judge")]
-        argv += [f"--{name}={value}" for name, value in flags.items() if value]
-        return [*argv, "--keep-reports"] if request.keep_reports else argv
+        speed, bench = exercise.speed, exercise.bench
+        return JudgeFlags(
+            backend=self._session.backend.name,
+            seed=request.seed,
+            answer=programs.for_simulator,
+            debug_ptx=programs.debug_ptx,
+            gpu_answer=programs.for_gpu,
+            sizes=",".join(exercise.sizes) or None,
+            speed_size=speed.size if speed else None,
+            threshold=speed.threshold if speed else None,
+            limit=bench.limit if bench and request.times_limit else None,
+            bench=request.bench,
+            jobs=self._jobs,
+            time_scale=_time_scale(),
+            only_case=request.only_case or None,
+            sim_options=request.simulator_options,
+            keep_reports=request.keep_reports,
+        )
+
+    def command(self, flags: JudgeFlags | None = None) -> list[str]:
+        argv = [str(self._session.build.exercise_folder(self._exercise.id) / "judge")]
+        if self._request.test_filter:
+            argv.append(f"--gtest_filter={self._request.test_filter}")
+        if self._request.repeats:
+            argv.append(f"--gtest_repeat={self._request.repeats}")
+        return argv + (flags or self.flags()).arguments()
 
     def expected_checks(self) -> list[str]:
         """Raises unless the checks cover just the stages that the manifest weighs."""
@@ -123,9 +127,9 @@ class Judge:
     def time_baseline(self, socket: int) -> None:
         """Runs only the baseline, and writes its modelled time to `socket`, for `run`."""
         with scratch_folder() as home:
-            argv = [*self.command(), "--gtest_filter=Fast.*", f"--baseline-to={socket}"]
+            flags = replace(self.flags(), baseline_to=socket, wrap=self._sandbox_prefix(home))
             process.run(
-                argv + [f"--wrap={argument}" for argument in self._sandbox_prefix(home)],
+                [*self.command(flags), "--gtest_filter=Fast.*"],
                 cwd=home,
                 env=without_gtest_settings(os.environ),
                 limits=process.Limits(_MOST_SECONDS, 4 * _GIB),
@@ -141,32 +145,34 @@ class Judge:
         baseline_socket: int | None = None,
     ) -> list[CheckOutcome]:
         report, marker = scratch / "report.json", scratch / "running"
-        argv = [*self.command(), f"--gtest_output=json:{report}", f"--events={scratch / 'events'}"]
-        sockets = [] if baseline_socket is None else [baseline_socket]
-        argv += [f"--baseline-from={each}" for each in sockets]
-        if self._request.pictures:
-            (scratch / "pictures").mkdir()
-            argv.append(f"--pictures={scratch / 'pictures'}")
         # Whatever the answer writes lands here, away from the report and the student's files.
         home = scratch / "answer"
         home.mkdir()
-        argv += [f"--wrap={argument}" for argument in self._sandbox_prefix(home)]
-        gibibytes = (8 if self._session.backend.card else 3) + self._jobs
+        flags = replace(
+            self.flags(),
+            events=scratch / "events",
+            pictures=scratch / "pictures" if self._request.pictures else None,
+            baseline_from=baseline_socket,
+            wrap=self._sandbox_prefix(home),
+        )
+        gibibytes = (8 if self._session.backend.gpu else 3) + self._jobs
         limits = process.Limits(
             _MOST_SECONDS, gibibytes * _GIB, _MOST_THREADS, _MOST_WRITTEN_MIB << 20
         )
         events = _EventFile(scratch / "events", on_event)
         try:
             finished = process.run(
-                argv,
+                [*self.command(flags), f"--gtest_output=json:{report}"],
                 cwd=home,
                 env={**without_gtest_settings(os.environ), "TEST_PREMATURE_EXIT_FILE": str(marker)},
                 limits=limits,
                 cancel=self._session.cancel,
                 on_tick=events.poll,
-                pass_fds=sockets,
+                pass_fds=[] if baseline_socket is None else [baseline_socket],
             )
-            events.poll()
+            # A judge that saw us kill its runner would blame the machine.
+            if not finished.exceeded:
+                events.poll()
         finally:
             events.close()
         if finished.exceeded == "time":
@@ -185,10 +191,10 @@ class Judge:
             raise WarpbookError("the checks failed outside any test")
         return outcomes
 
-    def _sandbox_prefix(self, home: Path) -> list[str]:
+    def _sandbox_prefix(self, home: Path) -> tuple[str, ...]:
         session, programs = self._session, self._programs
         if session.runner_sandbox is None:
-            return []
+            return ()
         built = session.build.folder
         files = [programs.for_simulator, programs.debug_ptx, programs.for_card]
         # Not the whole folder: the judge lies there too, with the hidden checks compiled in.
@@ -199,4 +205,4 @@ class Judge:
             checks / "driver.so",
             *checks.glob("baseline*.so"),
         ]
-        return list(session.runner_sandbox(home, readable + [file for file in files if file]))
+        return tuple(session.runner_sandbox(home, readable + [file for file in files if file]))

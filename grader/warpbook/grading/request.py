@@ -3,12 +3,13 @@
 from __future__ import annotations
 
 import secrets
-from collections.abc import Callable, Mapping
+from collections.abc import Callable
 from dataclasses import dataclass, field
 from pathlib import Path
-from typing import Any
 
 from warpbook.grading.results import Finding, StageResult
+from warpbook.records.flags import BenchPlan
+from warpbook.records.options import RegionOptions
 
 Update = StageResult | Finding
 
@@ -37,5 +38,5 @@ class Request:
     keep_reports: bool = False
     repeats: int | None = None  # Runs the checks so many times in one judge, on fresh inputs.
     times_limit: bool = False  # After a pass on a GPU, also time the manifest's limit.
-    bench: Mapping[str, Any] | None = None  # The judge's --bench.
-    simulator_options: Mapping[str, Any] = field(default_factory=dict)
+    bench: BenchPlan | None = None  # Time these answers, and give no verdict on speed.
+    simulator_options: RegionOptions | None = None

@@ -5,10 +5,12 @@ from __future__ import annotations
 from collections.abc import Callable, Iterable, Mapping
 from dataclasses import dataclass, field, replace
 from pathlib import Path
-from typing import Any, Literal
+from typing import Literal
 
 from warpbook.base.errors import EXIT_ERROR, EXIT_FAILED, EXIT_PASSED, Cause
 from warpbook.diagnostics import Diagnostic
+from warpbook.records.events import ReportEvent
+from warpbook.records.findings import FindingRecord
 
 Status = Literal["passed", "failed", "not-started", "skipped", "error"]
 StageState = Literal["running", "passed", "failed", "not-run"]
@@ -40,7 +42,7 @@ class Finding:
     stage: str
     diagnostic: Diagnostic
     case: str = ""
-    record: Mapping[str, Any] = field(default_factory=dict, compare=False)  # As the judge gave it.
+    record: FindingRecord | None = field(default=None, compare=False)  # As the judge gave it.
 
     @property
     def kind(self) -> str:
@@ -81,7 +83,7 @@ class ExerciseResult:
     fallback: str = ""  # Why the simulator gave the verdict although there is a GPU.
     printed: Printed | None = None
     pictures: Mapping[str, Path] = field(default_factory=dict)
-    reports: tuple[Mapping[str, Any], ...] = ()  # The simulator's, if they were asked for.
+    reports: tuple[ReportEvent, ...] = ()  # The simulator's, if they were asked for.
     seconds: float = 0
 
     def state_of(self, stage: str) -> StageState:

@@ -1,27 +1,28 @@
-"""Gathers a judge's events into records, and tells the listener as they come."""
+"""Gathers a judge's events into records, and notifies the listener as they come."""
 
 from __future__ import annotations
 
 from collections.abc import Sequence
-from dataclasses import fields
 from pathlib import Path
-from typing import Any
 
+from msgspec.structs import asdict
+
+from warpbook.base.errors import Cause
 from warpbook.content.manifest import Exercise
 from warpbook.diagnostics import diagnose
 from warpbook.grading.evidence import CheckOutcome, stage_of
-from warpbook.grading.judge import Event
 from warpbook.grading.missing import belongs_to_runtime, explain_missing
 from warpbook.grading.request import Request, Update
 from warpbook.grading.results import Finding, Printed, Speed, StageResult
 from warpbook.grading.scoring import stage_state
+from warpbook.records import events
 from warpbook.toolchain.commands import Toolchain
 from warpbook.toolchain.compiler import Source
 
 _MOST_PRINTED = 4000
 
 
-class SeenEnough(Exception):
+class EarlyStop(Exception):
     """The request's `stop_at` was met."""
 
 
@@ -37,14 +38,24 @@ class Transcript:
         self.outcomes: list[CheckOutcome] = []  # As announced. A pass needs GoogleTest's report.
         self.findings: list[Finding] = []
         self.notes: list[Finding] = []
-        self.faults: list[str] = []
+        self._faults: list[events.Fault] = []
         self.skip_reason = ""
         self.speed: Speed | None = None
         self.printed: Printed | None = None
         self.pictures: dict[str, Path] = {}
-        self.reports: list[Event] = []
+        self.reports: list[events.ReportEvent] = []
 
-    def tell(self, update: Update) -> None:
+    @property
+    def faults(self) -> list[str]:
+        return [fault.reason for fault in self._faults]
+
+    @property
+    def cause(self) -> Cause:
+        """Of the status `error`. It is our limit only if nothing else went wrong."""
+        causes = {fault.cause for fault in self._faults}
+        return Cause.UNSUPPORTED if causes == {Cause.UNSUPPORTED} else Cause.INTERNAL
+
+    def notify(self, update: Update) -> None:
         if self._request.listener:
             self._request.listener(update)
 
@@ -52,56 +63,55 @@ class Transcript:
         known = self.notes if finding.diagnostic.is_note else self.findings
         if all(_identity(finding) != _identity(other) for other in known):
             known.append(finding)
-            self.tell(finding)
+            self.notify(finding)
 
-    def hear(self, event: Event) -> None:
-        match event["event"]:
-            case "test":
-                self._hear_test(event)
-            case "finding":
-                self._hear_finding(event)
-            case "speed":
-                self.speed = Speed(
-                    **{f.name: event[f.name] for f in fields(Speed) if f.name in event}
-                )
-            case "fault":
-                self.faults.append(event["reason"])
-            case "output":
-                self.printed = Printed(event["case"], event["text"][:_MOST_PRINTED])
-            case "picture":
-                self.pictures[event["role"]] = Path(event["path"])
-            case "report":
+    def on_event(self, event: events.Event) -> None:
+        match event:
+            case events.CheckEvent():
+                self._on_check(event)
+            case events.FindingEvent():
+                self._on_finding(event)
+            case events.SpeedEvent():
+                self.speed = Speed(**asdict(event))
+            case events.FaultEvent():
+                self._faults.append(event.fault)
+            case events.OutputEvent():
+                self.printed = Printed(event.case_label, event.text[:_MOST_PRINTED])
+            case events.PictureEvent():
+                self.pictures[event.role] = Path(event.path)
+            case events.ReportEvent():
                 self.reports.append(event)
 
-    def _hear_test(self, event: Event) -> None:
-        stage = stage_of(event["name"])
-        if event["state"] == "started":
+    def _on_check(self, event: events.CheckEvent) -> None:
+        stage = stage_of(event.name)
+        if event.state == "started":
             if stage_state(stage, self.outcomes, self.findings) != "failed":
-                self.tell(StageResult(stage, "running"))
+                self.notify(StageResult(stage, "running"))
             return
-        if event["state"] == "skipped":
-            self.skip_reason = self.skip_reason or event.get("reason", "")
-        self.outcomes.append(CheckOutcome(event["name"], event["state"]))
-        if [name for name in self.expected if stage_of(name) == stage][-1:] == [event["name"]]:
-            self.tell(StageResult(stage, stage_state(stage, self.outcomes, self.findings)))
+        if event.state == "skipped":
+            self.skip_reason = self.skip_reason or event.skip_reason
+        self.outcomes.append(CheckOutcome(event.name, event.state))
+        if [name for name in self.expected if stage_of(name) == stage][-1:] == [event.name]:
+            self.notify(StageResult(stage, stage_state(stage, self.outcomes, self.findings)))
 
-    def _hear_finding(self, event: Event) -> None:
-        raw: dict[str, Any] = event["finding"]
-        symbol = raw.get("facts", {}).get("symbol") if raw["kind"] == "missing-function" else None
-        if symbol and belongs_to_runtime(symbol, self._toolchain):
-            self.faults.append(f"the simulator does not support {symbol}")
-            return
-        if symbol:
+    def _on_finding(self, event: events.FindingEvent) -> None:
+        record, case = event.finding, event.case_label
+        if record.kind == "missing-function":
+            symbol = str(record.facts["symbol"])
+            if belongs_to_runtime(symbol, self._toolchain):
+                reason = f"the simulator does not support {symbol}"
+                self._faults.append(events.Fault(Cause.UNSUPPORTED, reason))
+                return
             diagnostic = explain_missing(symbol, self._exercise, self.source)
         else:
-            diagnostic = diagnose(raw, [self.source], case=event["case"], is_note=event["note"])
-        finding = Finding(event["stage"], diagnostic, event["case"], raw)
+            diagnostic = diagnose(record, [self.source], case=case, is_note=event.is_note)
+        finding = Finding(event.stage, diagnostic, case, record)
         self.add(finding)
-        if not event["note"] and self._request.stop_at and self._request.stop_at(finding):
-            raise SeenEnough
+        if not event.is_note and self._request.stop_at and self._request.stop_at(finding):
+            raise EarlyStop
 
 
 def _identity(finding: Finding) -> object:
-    """One slip seen with several inputs is told once."""
-    told = finding.diagnostic
-    return finding.stage, told.kind, told.problem, told.file, told.line, told.message
+    """One slip seen with several inputs is shown once."""
+    shown = finding.diagnostic
+    return finding.stage, shown.kind, shown.problem, shown.file, shown.line, shown.message

@@ -1,21 +1,25 @@
-"""Builds and runs a whole CUDA program, on the simulator or on the card."""
+"""Builds and runs a whole CUDA program, on the simulator or on the GPU."""
 
 from __future__ import annotations
 
-import json
 import os
 import re
 import signal
-from collections.abc import Mapping, Sequence
+from collections.abc import Sequence
 from concurrent.futures import ThreadPoolExecutor
-from dataclasses import dataclass, field
+from dataclasses import dataclass
 from pathlib import Path
-from typing import Any
+
+from msgspec.structs import replace
 
 from warpbook.base import process
-from warpbook.base.errors import WarpbookError
+from warpbook.base.errors import Unsupported, WarpbookError
 from warpbook.content.manifest import DEFAULT_ARCH
-from warpbook.diagnostics import Diagnostic, diagnose_all
+from warpbook.diagnostics import Diagnostic, diagnose_all, diagnose_unsupported
+from warpbook.records.findings import FindingRecord
+from warpbook.records.options import ProcessOptions
+from warpbook.records.report import Report, decode_report
+from warpbook.records.strict import encode
 from warpbook.toolchain.backend import targets_of
 from warpbook.toolchain.compiler import CompileFailure, Product, Source, scratch_folder
 from warpbook.toolchain.session import Session
@@ -44,7 +48,7 @@ class Outcome:
     findings: Sequence[Diagnostic] = ()
     notes: Sequence[Diagnostic] = ()
     unsupported: Sequence[Diagnostic] = ()  # Our limits, not the program's mistakes.
-    report: Mapping[str, Any] = field(default_factory=dict)  # The simulator's; empty on a card.
+    report: Report | None = None  # None on a GPU, or if the simulator had no chance to write it.
 
 
 def read_sources(
@@ -71,44 +75,44 @@ def build_program(
     *,
     arch: int = DEFAULT_ARCH,
     libraries: Sequence[str] = (),
-    rehearse: bool = False,
+    pre_run: bool = False,
 ) -> Program:
     """Raises CompileFailure if the code is at fault. `libraries` are names, such as "cublas".
 
-    With `rehearse`, the simulator also tries small launches unoptimised, on copies of their data.
+    With `pre_run`, the simulator also tries small launches unoptimised, on copies of their data.
     """
     _check_arch(session, arch)
     if session.backend.name == "sim":
         session.build.ensure("warpbook_sim")
-    rehearse = rehearse and session.backend.name == "sim"
+    pre_run = pre_run and session.backend.name == "sim"
     try:
-        objects, ptx = _compile(session, sources, arch, rehearse)
+        objects, ptx = _compile(session, sources, arch, pre_run)
         log = "".join(each.log for each in objects)
     except CompileFailure as failure:
         objects, ptx, log = [], [], failure.log
         if len(sources) == 1 or not _NEEDS_DEVICE_LINK.search(log):
             raise
     if len(sources) > 1 and _NEEDS_DEVICE_LINK.search(log):
-        sources, (objects, ptx) = _compile_as_one(session, sources, arch, rehearse)
+        sources, (objects, ptx) = _compile_as_one(session, sources, arch, pre_run)
         log = "".join(each.log for each in objects)
     return Program(_link(session, objects, libraries), tuple(sources), log, tuple(ptx))
 
 
 def _check_arch(session: Session, arch: int) -> None:
-    card = session.backend.card
-    if card and arch > card.arch:
-        raise WarpbookError(f"the {card.name} is sm_{card.arch}, too old for --arch {arch}.")
+    gpu = session.backend.gpu
+    if gpu and arch > gpu.arch:
+        raise WarpbookError(f"the {gpu.name} is sm_{gpu.arch}, too old for --arch {arch}.")
     if arch != DEFAULT_ARCH and arch not in (known := targets_of(session.toolchain.nvcc)):
         listed = ", ".join(map(str, sorted(known)))
         raise WarpbookError(f"this nvcc cannot compile for sm_{arch}.", f"It knows {listed}.")
 
 
-def _compile(session: Session, sources: Sequence[Source], arch: int, rehearse: bool) -> _Compiled:
-    command, card = f"compile_{session.backend.name}", session.backend.card
+def _compile(session: Session, sources: Sequence[Source], arch: int, pre_run: bool) -> _Compiled:
+    command, gpu = f"compile_{session.backend.name}", session.backend.gpu
 
     def compile_one(source: Source) -> Product:
         return session.compiler.compile(
-            command, source, arch=arch, gpu_arch=card.arch if card else None
+            command, source, arch=arch, gpu_arch=gpu.arch if gpu else None
         )
 
     def unoptimised(source: Source) -> Path | None:
@@ -119,13 +123,13 @@ def _compile(session: Session, sources: Sequence[Source], arch: int, rehearse: b
 
     with ThreadPoolExecutor(session.jobs) as pool:
         objects = pool.map(compile_one, sources)
-        device = [source for source in sources if rehearse and source.path.suffix == ".cu"]
+        device = [source for source in sources if pre_run and source.path.suffix == ".cu"]
         ptx = pool.map(unoptimised, device)
         return list(objects), [path for path in ptx if path]
 
 
 def _compile_as_one(
-    session: Session, sources: Sequence[Source], arch: int, rehearse: bool
+    session: Session, sources: Sequence[Source], arch: int, pre_run: bool
 ) -> tuple[list[Source], _Compiled]:
     """Device code that calls across files is linked by compiling the .cu files as one."""
     device = [source for source in sources if source.path.suffix == ".cu"]
@@ -137,14 +141,14 @@ def _compile_as_one(
         device[0].defines,
     )
     try:
-        return [*sources, whole], _compile(session, [whole, *host], arch, rehearse)
+        return [*sources, whole], _compile(session, [whole, *host], arch, pre_run)
     except CompileFailure as failure:
         log = failure.log
         for source in device:
             log = source.restore_paths(log)
         if "Unresolved extern function" in log:
             raise CompileFailure(log) from None
-        raise WarpbookError(
+        raise Unsupported(
             "these files share device code, which warpbook links by compiling them as one file, "
             "and as one file they clash:",
             f"{log.strip()}\nRename what clashes, or move the shared device code into a header.",
@@ -152,11 +156,11 @@ def _compile_as_one(
 
 
 def _link(session: Session, objects: Sequence[Product], libraries: Sequence[str]) -> Path:
-    on_card = session.backend.name == "gpu"
+    on_gpu = session.backend.name == "gpu"
     arguments = []
     for name in libraries:
-        if name in session.toolchain.libraries and not on_card:
-            raise WarpbookError(f"the simulator does not run {name}.", "It needs --backend gpu.")
+        if name in session.toolchain.libraries and not on_gpu:
+            raise Unsupported(f"the simulator does not run {name}.", "It needs --backend gpu.")
         if name not in ("cudart", "cudart_static"):
             arguments.append(session.toolchain.libraries.get(name) or f"-l{name}")
     command = f"link_program_{session.backend.name}"
@@ -164,9 +168,9 @@ def _link(session: Session, objects: Sequence[Product], libraries: Sequence[str]
         return session.compiler.link(command, objects, libraries=arguments).path
     except CompileFailure as failure:
         missing = sorted(set(filter(_NVIDIA_NAME.match, _CUDA_SYMBOL.findall(failure.log))))
-        if on_card or not missing:
+        if on_gpu or not missing:
             raise
-        raise WarpbookError(
+        raise Unsupported(
             f"the simulator does not support {', '.join(missing)}.",
             "That is its limit, not your mistake. docs/simulator.md lists what it covers.",
         ) from None
@@ -176,34 +180,38 @@ def run_program(
     session: Session,
     program: Program,
     arguments: Sequence[str] = (),
-    options: Mapping[str, Any] | None = None,
+    options: ProcessOptions | None = None,
 ) -> Outcome:
     """The program gets our stdin, stdout and stderr. `options` go to the simulator."""
-    report: dict[str, Any] = {}
     with scratch_folder() as scratch:
         path = scratch / "report.json"
-        rehearsal = [str(each) for each in program.unoptimised_ptx]
-        settings = json.dumps({**(options or {}), "report": str(path), "rehearsal_ptx": rehearsal})
+        path.touch()
+        settings = replace(
+            options or ProcessOptions(),
+            report=str(path),
+            rehearsal_ptx=tuple(map(str, program.unoptimised_ptx)),
+        )
         status = process.run(
             [program.executable, *arguments],
-            env={**os.environ, "WARPBOOK_SIM_OPTIONS": settings},
+            env={**os.environ, "WARPBOOK_SIM_OPTIONS": encode(settings)},
             capture=False,
         ).status
-        if path.is_file():
-            report = json.loads(path.read_text(encoding="utf-8", errors="replace") or "{}")
+        text = path.read_bytes()
+    report = decode_report(text) if text else None
+    if report and report.internal_errors:
+        raise WarpbookError(
+            f"the simulator failed: {report.internal_errors[0]}.", "That is not your mistake."
+        )
 
-    findings = list(report.get("findings", ()))
-    unsupported = [
-        {"kind": "unsupported", "sites": each.get("sites"), "facts": {"what": each["what"]}}
-        for each in report.get("unsupported", ())
-    ]
+    findings = report.findings if report else ()
+    unsupported = report.unsupported if report else ()
     if status < 0 and status != -signal.SIGPIPE and not findings and not unsupported:
         name = signal.Signals(-status).name
-        findings.append({"kind": "crash", "problem": "signal", "facts": {"signal": name}})
+        findings = (FindingRecord("crash", "signal", sites=(), facts={"signal": name}, count=1),)
     return Outcome(
         exit_code=status if status >= 0 else 128 - status,
         findings=diagnose_all(findings, program.sources),
-        notes=diagnose_all(report.get("notes", ()), program.sources, is_note=True),
-        unsupported=diagnose_all(unsupported, program.sources),
+        notes=diagnose_all(report.notes if report else (), program.sources, is_note=True),
+        unsupported=diagnose_unsupported(unsupported, program.sources),
         report=report,
     )

@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 
-from warpbook.base.errors import WarpbookError
+from warpbook.base.errors import Unsupported, WarpbookError
 from warpbook.content.manifest import Exercise
 from warpbook.content.stubs import is_untouched
 from warpbook.diagnostics import Diagnostic
@@ -14,11 +14,10 @@ from warpbook.diagnostics.places import Locator
 from warpbook.grading import Request, grade_answer
 from warpbook.grading.whole_program import build_program, run_program
 from warpbook.profile.records import Profile, read_run
+from warpbook.records.options import ProcessOptions, RegionOptions
 from warpbook.toolchain.backend import Backend
 from warpbook.toolchain.compiler import CompileFailure, Source
 from warpbook.toolchain.session import Session
-
-_OPTIONS = {"meter": True, "patterns": True}
 
 
 @dataclass(frozen=True)
@@ -40,15 +39,15 @@ def profile_answer(session: Session, exercise: Exercise, source: Source) -> Coll
         test_filter=largest_checks(exercise),
         runs_stub=True,
         keep_reports=True,
-        simulator_options=_OPTIONS,
+        simulator_options=RegionOptions(meter=True, patterns=True),
     )
     result = grade_answer(_on_simulator(session), exercise, source, request)
     mistakes = [
         each.diagnostic for each in result.findings if each.stage not in ("fast", "technique")
     ]
-    answers = [event for event in result.reports if event["who"] == "answer"]
+    answers = [event for event in result.reports if event.who == "answer"]
     # Some stubs are slow programs, there to be profiled. The others launch nothing.
-    launched = any(event["report"].get("launches") for event in answers)
+    launched = any(event.report.launches for event in answers)
     if not launched and result.status != "error" and is_untouched(exercise, source.text):
         raise WarpbookError(
             f"there is nothing to profile in {exercise.id}: the file is still the stub."
@@ -58,13 +57,13 @@ def profile_answer(session: Session, exercise: Exercise, source: Source) -> Coll
     if not answers or result.status == "error":
         raise WarpbookError(f"there is nothing to profile in {exercise.id}: {result.reason}.")
 
-    longest = max(answers, key=lambda event: event["report"].get("modelled_seconds", 0))
-    profile = Profile(exercise.id, read_run(longest["report"], Locator([source])), longest["case"])
+    longest = max(answers, key=lambda event: event.report.modelled_seconds)
+    profile = Profile(exercise.id, read_run(longest.report, Locator([source])), longest.case_label)
     for event in result.reports:
-        if exercise.speed and event["who"] == "baseline" and event["case"] == longest["case"]:
+        if exercise.speed and event.who == "baseline" and event.case_label == longest.case_label:
             profile = replace(
                 profile,
-                baseline=read_run(event["report"], Locator([])),
+                baseline=read_run(event.report, Locator([])),
                 baseline_words=exercise.speed.baseline,
                 threshold=exercise.speed.threshold,
             )
@@ -86,10 +85,10 @@ def profile_program(
     except CompileFailure as failure:
         blamed = next((each for each in sources if str(each.path) in failure.log), sources[0])
         return Collected(None, explain_failure(failure.log, blamed))
-    options = {**_OPTIONS, "checks": False, "limit_scale": limit_scale, "devices": devices}
+    options = ProcessOptions(checks=False, patterns=True, limit_scale=limit_scale, devices=devices)
     outcome = run_program(session, program, arguments, options)
     if outcome.unsupported:
-        raise WarpbookError(outcome.unsupported[0].message)
+        raise Unsupported(outcome.unsupported[0].message)
     profile = Profile(sources[0].path.name, read_run(outcome.report, Locator(program.sources)))
     return Collected(profile, outcome.findings, outcome.exit_code or 0)
 

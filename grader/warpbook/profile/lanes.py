@@ -7,8 +7,8 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 
 from warpbook.base.units import counted
-from warpbook.profile.records import Record
 from warpbook.profile.wording import SECTOR_BYTES
+from warpbook.records.report import AccessPattern
 
 COLUMN = 26
 WIDTH = 32 * COLUMN
@@ -39,22 +39,22 @@ class Picture:
     wires: Sequence[tuple[float, float, float, float]] = ()
 
 
-def draw(pattern: Record) -> Picture:
-    buffer = f" of {pattern['buffer']}" if pattern["buffer"] else ""
+def draw(pattern: AccessPattern) -> Picture:
+    buffer = f" of {pattern.buffer}" if pattern.buffer else ""
     heading = (
-        f"{pattern['space'].capitalize()} {pattern['kind']}{buffer}, "
-        f"{counted(pattern['bytes_per_lane'], 'byte')} a lane "
-        f"(block {pattern['block']:,}, warp {pattern['warp']})"
+        f"{pattern.space.capitalize()} {pattern.kind}{buffer}, "
+        f"{counted(pattern.bytes_per_lane, 'byte')} a lane "
+        f"(block {pattern.block:,}, warp {pattern.warp})"
     )
-    offsets = {lane: at for lane, at in enumerate(pattern["offsets"]) if at is not None}
-    if pattern["space"] == "shared":
+    offsets = {lane: at for lane, at in enumerate(pattern.offsets) if at is not None}
+    if pattern.space == "shared":
         return _draw_banks(heading, pattern, offsets)
     return _draw_targets(heading, pattern, offsets)
 
 
-def _draw_targets(heading: str, pattern: Record, offsets: dict[int, int]) -> Picture:
-    width = pattern["bytes_per_lane"]
-    in_sectors = pattern["space"] in ("global", "texture")
+def _draw_targets(heading: str, pattern: AccessPattern, offsets: dict[int, int]) -> Picture:
+    width = pattern.bytes_per_lane
+    in_sectors = pattern.space in ("global", "texture")
     grain = SECTOR_BYTES if in_sectors else width
     targets = sorted({offset // grain for offset in offsets.values()})
     step = min(_WIDEST_TARGET, WIDTH / len(targets))
@@ -90,12 +90,12 @@ def _draw_targets(heading: str, pattern: Record, offsets: dict[int, int]) -> Pic
     return Picture(heading, caption, top + _ROW, boxes, wires)
 
 
-def _draw_banks(heading: str, pattern: Record, offsets: dict[int, int]) -> Picture:
+def _draw_banks(heading: str, pattern: AccessPattern, offsets: dict[int, int]) -> Picture:
     lanes_by_word = defaultdict(list)
     for lane, offset in offsets.items():
-        for part in range(0, pattern["bytes_per_lane"], _WORD_BYTES):
+        for part in range(0, pattern.bytes_per_lane, _WORD_BYTES):
             lanes_by_word[(offset + part) // _WORD_BYTES].append(lane)
-    unavoidable = max(1, pattern["bytes_per_lane"] // _WORD_BYTES)
+    unavoidable = max(1, pattern.bytes_per_lane // _WORD_BYTES)
     depth = [0] * _BANKS
     boxes = [Box("idle", bank * COLUMN, 0, COLUMN - 2, label=str(bank)) for bank in range(_BANKS)]
     for word, lanes in lanes_by_word.items():
@@ -111,7 +111,7 @@ def _draw_banks(heading: str, pattern: Record, offsets: dict[int, int]) -> Pictu
                 tip=f"word {word:,}: lane {', '.join(map(str, lanes))}",
             )
         )
-    passes = counted(pattern["cost"], "pass", "passes")
+    passes = counted(pattern.cost, "pass", "passes")
     caption = (
         "Under each bank (top) are the lanes that want a word from it; + marks a word that several "
         f"want. A bank gives one word a pass, and this access takes {passes}."

@@ -1,10 +1,12 @@
-"""The Nsight Compute and Nsight Systems commands that measure on a card what was modelled."""
+"""The Nsight Compute and Nsight Systems commands that measure on a GPU what was modelled."""
 
 from __future__ import annotations
 
 import shlex
 from collections.abc import Sequence
 from pathlib import Path
+
+from msgspec.structs import replace
 
 from warpbook.base.files import write_atomically
 from warpbook.base.workspace import shown
@@ -20,17 +22,18 @@ from warpbook.toolchain.session import Session
 _MOST_LAUNCHES = 10
 
 
-def answer_on_card(session: Session, exercise: Exercise, source: Source, case: str) -> list[str]:
-    """The command that runs one case of an answer on the card, without time limits."""
+def answer_on_gpu(session: Session, exercise: Exercise, source: Source, case: str) -> list[str]:
+    """The command that runs one case of an answer on the GPU, without time limits."""
     session.build.ensure(*build_targets(session, exercise))
     programs = compile_answer(session, exercise, source, session.jobs)
     request = Request(test_filter=largest_checks(exercise), only_case=case, jobs=1)
-    return [*Judge(session, exercise, programs, request).command(), "--interactive"]
+    judge = Judge(session, exercise, programs, request)
+    return judge.command(replace(judge.flags(), interactive=True))
 
 
 def commands(argv: Sequence[str], profile: Profile | None, source: Path, folder: Path) -> list[str]:
     """Writes `argv` to a script in `folder`, so that the commands stay short enough to read."""
-    script = folder / f"{source.stem}-on-card"
+    script = folder / f"{source.stem}-on-gpu"
     write_atomically(script, f"#!/bin/sh\nexec {shlex.join(argv)}\n")
     script.chmod(0o755)
     target, report = shown(script), shown(folder / source.stem)

@@ -65,13 +65,10 @@ def _finalize(value: object) -> object:
 
 
 def _parts(kernel: Kernel) -> list[tuple[str, float, float]]:
-    """The busiest parts of the card: words, seconds, and share of the launch's time."""
+    """The busiest parts of the GPU: words, seconds, and share of the launch's time."""
     launch = kernel.slowest
-    busiest = sorted(launch["limits"].items(), key=lambda limit: -limit[1])[:_MOST_PARTS]
-    return [
-        (PARTS.get(part, part), seconds, seconds / launch["modelled_seconds"])
-        for part, seconds in busiest
-    ]
+    busiest = sorted((launch.limits or {}).items(), key=lambda limit: -limit[1])[:_MOST_PARTS]
+    return [(PARTS[part], seconds, seconds / launch.modelled_seconds) for part, seconds in busiest]
 
 
 def _with_context(file: File, number: int) -> range:

@@ -3,23 +3,24 @@
 from __future__ import annotations
 
 import re
-from collections import Counter
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
-from typing import Any
+
+from msgspec.structs import replace
 
 from warpbook.diagnostics.places import File, Locator, Place
 from warpbook.diagnostics.symbols import short_name
-
-Record = Mapping[str, Any]
+from warpbook.records.report import AccessPattern, Counters, Launch, ModelledGpu, Report, Work
 
 
 @dataclass
 class Line:
     place: Place
+    counters: Counters  # All of them, so that a misspelt name raises.
     seconds: float = 0
-    counters: Counter[str] = field(default_factory=Counter)
-    patterns: dict[tuple[str, str], Record] = field(default_factory=dict)  # By space and kind.
+    patterns: dict[tuple[str, str], AccessPattern] = field(
+        default_factory=dict
+    )  # By space and kind.
 
 
 @dataclass
@@ -27,11 +28,11 @@ class Kernel:
     """All launches of one kernel."""
 
     signature: str
-    slowest: Record  # The launch that took longest.
+    gpu: ModelledGpu
+    slowest: Launch  # The launch that took longest.
     launches: int = 0
     seconds: float = 0
     seconds_by_line: float = 0  # Of the launches whose lines the report kept.
-    counters: Counter[str] = field(default_factory=Counter)
     lines: dict[tuple[File, int], Line] = field(default_factory=dict)
 
     @property
@@ -55,8 +56,9 @@ class Kernel:
 class Run:
     seconds: float
     kernels: Sequence[Kernel]  # The costliest first.
-    timeline: Sequence[Record]
+    timeline: Sequence[Work]
     api_calls: Mapping[str, int]
+    gpu: ModelledGpu | None = None  # None if the program never used CUDA.
     sampled: bool = False
     lower_bound: bool = False  # A block was too long to simulate to its end.
     omitted: int = 0  # Operations after the end of `timeline`.
@@ -70,7 +72,7 @@ class Profile:
     baseline: Run | None = None
     baseline_words: str = ""
     threshold: float | None = None
-    commands: Sequence[str] = ()  # That measure the same on the card.
+    commands: Sequence[str] = ()  # That measure the same on the GPU.
 
     @property
     def speedup(self) -> float | None:
@@ -79,22 +81,25 @@ class Profile:
         return self.baseline.seconds / self.run.seconds
 
 
-def read_run(report: Record, locator: Locator) -> Run:
+def read_run(report: Report | None, locator: Locator) -> Run:
+    if report is None:
+        return Run(seconds=0, kernels=(), timeline=(), api_calls={})
     kernels: dict[str, Kernel] = {}
-    for launch in report.get("launches", ()):
-        if "counters" in launch:
-            kernel = kernels.setdefault(launch["kernel"], Kernel(launch["kernel"], _one_of(launch)))
-            _add_launch(kernel, launch, locator)
+    for launch in report.launches:
+        if launch.counters:
+            first = Kernel(launch.kernel, report.gpu, _one_of(launch))
+            _add_launch(kernels.setdefault(launch.kernel, first), launch, locator)
     for kernel in kernels.values():
         _extend_lines_to_all_launches(kernel)
     return Run(
-        seconds=report.get("modelled_seconds", 0),
+        seconds=report.modelled_seconds,
         kernels=sorted(kernels.values(), key=lambda kernel: -kernel.seconds),
-        timeline=report.get("timeline", ()),
-        api_calls=report.get("api_calls", {}),
-        sampled=report.get("sampled", False),
-        lower_bound=any(launch.get("lower_bound") for launch in report.get("launches", ())),
-        omitted=report.get("timeline_omitted", 0),
+        timeline=report.timeline,
+        api_calls=report.api_calls,
+        gpu=report.gpu,
+        sampled=report.sampled,
+        lower_bound=any(launch.lower_bound for launch in report.launches),
+        omitted=report.timeline_omitted,
     )
 
 
@@ -102,34 +107,35 @@ def _extend_lines_to_all_launches(kernel: Kernel) -> None:
     for line in kernel.lines.values():
         factor = kernel.seconds / kernel.seconds_by_line
         line.seconds *= factor
-        line.counters = Counter({name: round(n * factor) for name, n in line.counters.items()})
+        line.counters = {name: round(count * factor) for name, count in line.counters.items()}
 
 
-def _one_of(launch: Record) -> Record:
+def _one_of(launch: Launch) -> Launch:
     """In a long report, one record adds up many launches. Returns their mean."""
-    count = launch.get("launches", 1)
     counters = {
-        name: total if name == "occupancy" else total / count
-        for name, total in launch["counters"].items()
+        name: total if name == "occupancy" else total / launch.launches
+        for name, total in launch.counters.items()
     }
-    return {**launch, "counters": counters, "modelled_seconds": launch["modelled_seconds"] / count}
+    seconds = launch.modelled_seconds / launch.launches
+    return replace(launch, counters=counters, modelled_seconds=seconds)
 
 
-def _add_launch(kernel: Kernel, launch: Record, locator: Locator) -> None:
-    seconds = launch["modelled_seconds"]
-    kernel.launches += launch.get("launches", 1)
+def _add_launch(kernel: Kernel, launch: Launch, locator: Locator) -> None:
+    seconds = launch.modelled_seconds
+    kernel.launches += launch.launches
     kernel.seconds += seconds
-    kernel.seconds_by_line += seconds if launch.get("lines") else 0
-    kernel.counters.update(launch["counters"])
-    kernel.slowest = max(kernel.slowest, _one_of(launch), key=lambda each: each["modelled_seconds"])
-    for entry in launch.get("lines", ()):
-        places = locator.places(entry)
+    kernel.seconds_by_line += seconds if launch.lines else 0
+    kernel.slowest = max(kernel.slowest, _one_of(launch), key=lambda each: each.modelled_seconds)
+    for cost in launch.lines:
+        places = locator.places(cost.lines)
         if not places:
             continue
-        line = kernel.lines.setdefault((places[0].file, places[0].line), Line(places[0]))
-        line.seconds += seconds * entry["cost_share"]
-        line.counters.update(entry["counters"])
-        for pattern in entry.get("patterns", ()):
-            key = pattern["space"], pattern["kind"]
-            if key not in line.patterns or pattern["cost"] > line.patterns[key]["cost"]:
+        blank = Line(places[0], dict.fromkeys(launch.counters, 0))
+        line = kernel.lines.setdefault((places[0].file, places[0].line), blank)
+        line.seconds += seconds * cost.cost_share
+        for name, count in cost.counters.items():
+            line.counters[name] += count
+        for pattern in cost.patterns:
+            key = pattern.space, pattern.kind
+            if key not in line.patterns or pattern.cost > line.patterns[key].cost:
                 line.patterns[key] = pattern

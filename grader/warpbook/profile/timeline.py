@@ -8,14 +8,15 @@ from dataclasses import dataclass, replace
 
 from warpbook.base.units import duration, size
 from warpbook.diagnostics.symbols import short_name
-from warpbook.profile.records import Record, Run
+from warpbook.profile.records import Run
+from warpbook.records.report import Work
 
 # Each kind of work's engine, in the order of the rows, and its words.
 _KINDS = {
     "copy_in": ("copy engine, in", "copy to the device"),
-    "kernel": ("multiprocessors", "kernel"),
-    "memset": ("multiprocessors", "memset"),
-    "copy_on_device": ("multiprocessors", "copy on the device"),
+    "kernel": ("SMs", "kernel"),
+    "memset": ("SMs", "memset"),
+    "copy_on_device": ("SMs", "copy on the device"),
     "copy_out": ("copy engine, out", "copy to the host"),
     "copy_peer": ("link to peers", "copy to another device"),
     "copy_on_host": ("host", "copy on the host"),
@@ -43,14 +44,14 @@ class Row:
 
 
 def rows(run: Run, axis_seconds: float) -> list[Row]:
-    devices = sorted({work["device"] for work in run.timeline})
+    devices = sorted({work.device for work in run.timeline})
     result = []
     for device in devices:
         by_engine, by_stream = defaultdict(list), defaultdict(list)
         for work in run.timeline:
-            if work["device"] == device:
-                by_engine[_KINDS[work["kind"]][0]].append(work)
-                by_stream[work["stream"]].append(work)
+            if work.device == device:
+                by_engine[_KINDS[work.kind][0]].append(work)
+                by_stream[work.stream].append(work)
         prefix = f"device {device}: " if len(devices) > 1 else ""
         for engine in sorted(by_engine, key=_ENGINES.index):
             result.append(Row(prefix + engine, _bars(by_engine[engine], axis_seconds)))
@@ -68,9 +69,9 @@ def ticks(axis_seconds: float) -> list[str]:
     return [duration(axis_seconds * quarter / 4) for quarter in range(5)]
 
 
-def _bars(timeline: list[Record], axis_seconds: float) -> list[Bar]:
+def _bars(timeline: list[Work], axis_seconds: float) -> list[Bar]:
     bars: list[Bar] = []
-    for work in sorted(timeline, key=lambda work: work["start"]):
+    for work in sorted(timeline, key=lambda work: work.start):
         bar = _bar(work, axis_seconds)
         if bars and bar.right - bars[-1].left < _HAIRLINE:
             count = bars[-1].count + 1
@@ -80,12 +81,12 @@ def _bars(timeline: list[Record], axis_seconds: float) -> list[Bar]:
     return bars
 
 
-def _bar(work: Record, axis_seconds: float) -> Bar:
-    if work["kind"] == "kernel":
-        label = short_name(work["name"])
+def _bar(work: Work, axis_seconds: float) -> Bar:
+    if work.kind == "kernel":
+        label = short_name(work.name)
     else:
-        pageable = ", pageable" if work.get("pageable") else ""
-        label = f"{_KINDS[work['kind']][1]}, {size(work['bytes'])}{pageable}"
-    tip = f"{label}: {duration(work['end'] - work['start'])}, from {duration(work['start'])}"
+        pageable = ", pageable" if work.pageable else ""
+        label = f"{_KINDS[work.kind][1]}, {size(work.bytes)}{pageable}"
+    tip = f"{label}: {duration(work.end - work.start)}, from {duration(work.start)}"
     scale = 100 / axis_seconds
-    return Bar(work["kind"], work["start"] * scale, work["end"] * scale, label, tip)
+    return Bar(work.kind, work.start * scale, work.end * scale, label, tip)

@@ -4,20 +4,21 @@ from __future__ import annotations
 
 import math
 from collections import Counter
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Sequence
 
 from warpbook.base.units import counted, duration, percent, size, times
 from warpbook.diagnostics.gpu_parts import PARTS
-from warpbook.profile.records import Kernel, Line, Profile, Record, Run
+from warpbook.profile.records import Kernel, Line, Profile, Run
+from warpbook.records.report import Counters, Launch, ModelledGpu, Work
 
 SECTOR_BYTES = 32
-MULTIPROCESSORS = 132
 _SMALL_COPY_BYTES = 64_000
 
 
 def verdict(profile: Profile) -> str:
     at_least, at_most = ("at least ", "at most ") if profile.run.lower_bound else ("", "")
-    words = f"Modelled time on an H100: {at_least}{duration(profile.run.seconds)}."
+    where = f" on an {profile.run.gpu.name}" if profile.run.gpu else ""
+    words = f"Modelled time{where}: {at_least}{duration(profile.run.seconds)}."
     if profile.baseline is None or profile.speedup is None:
         return words
     described = f" ({profile.baseline_words})" if profile.baseline_words else ""
@@ -32,10 +33,10 @@ def bottleneck(run: Run) -> str:
     """One sentence on whichever takes longest: kernels, copies, or the gaps between them."""
     if not run.timeline or run.seconds <= 0:
         return "Nothing ran on the device."
-    copies = [work for work in run.timeline if work["kind"].startswith("copy")]
+    copies = [work for work in run.timeline if work.kind.startswith("copy")]
     copying = _busy(copies)
-    computing = _busy(work for work in run.timeline if work["kind"] == "kernel")
-    seconds = max(work["end"] for work in run.timeline) if run.omitted else run.seconds
+    computing = _busy(work for work in run.timeline if work.kind == "kernel")
+    seconds = max(work.end for work in run.timeline) if run.omitted else run.seconds
     idle = seconds - _busy(run.timeline)
     if run.kernels and computing >= max(copying, idle):
         return kernel_bottleneck(run.kernels[0])
@@ -52,34 +53,35 @@ def bottleneck(run: Run) -> str:
     )
 
 
-def _busy(timeline: Iterable[Record]) -> float:
+def _busy(timeline: Iterable[Work]) -> float:
     total, covered_to = 0.0, 0.0
-    for work in sorted(timeline, key=lambda work: work["start"]):
-        total += max(0.0, work["end"] - max(work["start"], covered_to))
-        covered_to = max(covered_to, work["end"])
+    for work in sorted(timeline, key=lambda work: work.start):
+        total += max(0.0, work.end - max(work.start, covered_to))
+        covered_to = max(covered_to, work.end)
     return total
 
 
-def _about_copies(run: Run, copies: list[Record]) -> str:
-    moved = sum(copy["bytes"] for copy in copies)
+def _about_copies(run: Run, copies: list[Work]) -> str:
+    moved = sum(copy.bytes for copy in copies)
     if len(copies) > 10 and moved / len(copies) < _SMALL_COPY_BYTES:
         return f": each moves about {size(moved / len(copies))}, and costs more to start than to do"
-    pageable = sum(copy["bytes"] for copy in copies if copy.get("pageable"))
+    pageable = sum(copy.bytes for copy in copies if copy.pageable)
     if pageable > moved / 2:
         return f": {size(pageable)} go to or from pageable memory, which the driver has to stage"
-    in_turn = sum(work["end"] - work["start"] for work in run.timeline)
+    in_turn = sum(work.end - work.start for work in run.timeline)
     if len(run.timeline) > 1 and _busy(run.timeline) > 0.98 * in_turn:
         return f": they move {size(moved)}, and nothing else runs meanwhile"
     return f": they move {size(moved)}"
 
 
 def kernel_bottleneck(kernel: Kernel) -> str:
-    part = kernel.slowest["bottleneck"]
-    return f"{kernel.name} is limited by {PARTS.get(part, part)}: {_cause(part, kernel.slowest)}."
+    part = kernel.slowest.bottleneck
+    cause = _cause(part, kernel.slowest, kernel.gpu)
+    return f"{kernel.name} is limited by {PARTS[part]}: {cause}."
 
 
-def _cause(part: str, launch: Record) -> str:
-    seen = Counter[str](launch["counters"])
+def _cause(part: str, launch: Launch, gpu: ModelledGpu) -> str:
+    seen = launch.counters
     waste = [*_sector_waste(seen), *_local_use(seen)]
     if part in ("dram", "l2", "l2_port", "l1") and waste:
         return waste[0]
@@ -91,13 +93,14 @@ def _cause(part: str, launch: Record) -> str:
     if part in ("l2", "l2_port"):
         return f"its loads and stores come to {size(sectors * SECTOR_BYTES)}"
     if part == "dram":
-        rate = size(seen["dram_bytes"] / launch["modelled_seconds"])
-        return f"it moves {size(seen['dram_bytes'])} at {rate}/s, of about 3,000 GB/s at best"
+        rate = size(seen["dram_bytes"] / launch.modelled_seconds)
+        best = f"{round(gpu.dram_bytes_per_second / 1e9, -3):,.0f} GB/s"
+        return f"it moves {size(seen['dram_bytes'])} at {rate}/s, of about {best} at best"
     if part == "lock":
         return "many threads want one word, and only one at a time can have it"
     if part in ("shared", "l1"):
         requests = sum(count for name, count in seen.items() if name.endswith("_requests"))
-        warps = math.ceil(math.prod(launch["block"]) / 32) * seen["blocks"]
+        warps = math.ceil(math.prod(launch.block) / 32) * seen["blocks"]
         causes = [*_bank_conflicts(seen), *_atomics(seen)]
         return causes[0] if causes else f"a warp makes {counted(requests / warps, 'request')}"
     if part == "constant":
@@ -113,25 +116,23 @@ def _cause(part: str, launch: Record) -> str:
     if part == "peer":
         return f"it uses {size(seen['peer_bytes'])} of that device's memory"
     if part == "block_starts":
-        threads = counted(math.prod(launch["block"]), "thread")
+        threads = counted(math.prod(launch.block), "thread")
         return f"the grid has {counted(seen['blocks'], 'block')} of {threads}"
     if part == "launch":
         return "it has less work than it takes to start a kernel"
     if part == "latency":
-        return _cause_of_waiting(launch, seen)
+        return _cause_of_waiting(seen, gpu)
     each = counted(seen["lane_instructions"] / seen["threads"], "instruction")
     used = seen["lane_instructions"] / (32 * seen["warp_instructions"])
     idle = f", with {percent(1 - used)} of a warp's lanes idle on average" if used < 0.75 else ""
     return f"a thread runs {each}{idle}"
 
 
-def _cause_of_waiting(launch: Record, seen: Counter[str]) -> str:
-    if seen["blocks"] < MULTIPROCESSORS:
-        return (
-            f"the grid has {counted(seen['blocks'], 'block')} for {MULTIPROCESSORS} multiprocessors"
-        )
+def _cause_of_waiting(seen: Counters, gpu: ModelledGpu) -> str:
+    if seen["blocks"] < gpu.sms:
+        return f"the grid has {counted(seen['blocks'], 'block')} for {gpu.sms} SMs"
     if seen["occupancy"] < 0.6:
-        return f"only {percent(seen['occupancy'])} of the card's places for warps are taken"
+        return f"only {percent(seen['occupancy'])} of the GPU's places for warps are taken"
     barriers = seen["barriers"] * 32 / seen["threads"]
     if barriers >= 3:
         return f"a warp stops at {counted(barriers, 'barrier')}, with little to do between them"
@@ -152,12 +153,12 @@ def line_notes(line: Line) -> list[str]:
         notes.append(
             f"{percent(seen['divergent_branches'] / seen['branches'])} of branches split a warp"
         )
-    if bus := seen["host_load_bytes"] + seen["host_store_bytes"]:
-        notes.append(f"{size(bus)} of host memory")
+    if over_pcie := seen["host_load_bytes"] + seen["host_store_bytes"]:
+        notes.append(f"{size(over_pcie)} of host memory")
     return notes
 
 
-def _sector_waste(seen: Counter[str]) -> Iterator[str]:
+def _sector_waste(seen: Counters) -> Iterator[str]:
     kinds = sorted(("load", "store"), key=lambda kind: -seen[f"global_{kind}_sectors"])
     for kind in kinds:
         sectors, requests = seen[f"global_{kind}_sectors"], seen[f"global_{kind}_requests"]
@@ -169,20 +170,20 @@ def _sector_waste(seen: Counter[str]) -> Iterator[str]:
             yield f"a warp's {kind} touches {each} and uses {percent(used)} of their bytes"
 
 
-def _bank_conflicts(seen: Counter[str]) -> Iterator[str]:
+def _bank_conflicts(seen: Counters) -> Iterator[str]:
     passes = seen["shared_load_wavefronts"] + seen["shared_store_wavefronts"]
     if seen["shared_bank_conflicts"] > 0.2 * passes:
         factor = times(round(passes / (passes - seen["shared_bank_conflicts"]), 1))
         yield f"bank conflicts make shared accesses take {factor} as many passes"
 
 
-def _constant_replays(seen: Counter[str]) -> Iterator[str]:
+def _constant_replays(seen: Counters) -> Iterator[str]:
     if seen["constant_replays"] > 0.5 * seen["constant_requests"]:
         addresses = 1 + seen["constant_replays"] / seen["constant_requests"]
         yield f"a warp reads {addresses:.0f} constant addresses, one after another"
 
 
-def _atomics(seen: Counter[str]) -> Iterator[str]:
+def _atomics(seen: Counters) -> Iterator[str]:
     if atomics := seen["global_atomics"] + seen["shared_atomics"]:
         words = counted(atomics, "atomic")
         shared = seen["atomic_conflicts"] / atomics
@@ -193,18 +194,18 @@ def _atomics(seen: Counter[str]) -> Iterator[str]:
         )
 
 
-def _local_use(seen: Counter[str]) -> Iterator[str]:
+def _local_use(seen: Counters) -> Iterator[str]:
     if requests := seen["local_load_requests"] + seen["local_store_requests"]:
         yield f"{counted(requests, 'request')} to local memory"
 
 
 def launch_shape(kernel: Kernel) -> str:
-    def extent(dimensions: list[int]) -> str:
+    def extent(dimensions: Sequence[int]) -> str:
         used = max((k + 1 for k, count in enumerate(dimensions) if count > 1), default=1)
         return " × ".join(f"{count:,}" for count in dimensions[:used])
 
     launch = kernel.slowest
-    shape = f"grid {extent(launch['grid'])}, block {extent(launch['block'])}"
-    shared = f", {size(launch['shared_bytes'])} shared" if launch.get("shared_bytes") else ""
+    shape = f"grid {extent(launch.grid)}, block {extent(launch.block)}"
+    shared = f", {size(launch.shared_bytes)} shared" if launch.shared_bytes else ""
     count = f"{kernel.launches:,} launches; the longest has " if kernel.launches > 1 else ""
-    return f"{count}{shape}{shared}, occupancy {percent(launch['counters']['occupancy'])}"
+    return f"{count}{shape}{shared}, occupancy {percent(launch.counters['occupancy'])}"

@@ -27,7 +27,7 @@ class Call {
   T number(const std::string& name) const {
     return static_cast<T>(find_number(name));
   }
-  // The device ids of a multi-GPU exercise. With too few cards, ids repeat.
+  // The device ids of a multi-GPU exercise. With too few GPUs, ids repeat.
   virtual std::vector<int> devices() const = 0;
 
   // Filled by the judge, and must come back unchanged.

@@ -10,6 +10,10 @@
 
 namespace warpbook {
 
+namespace records {
+struct Report;
+}
+
 struct KernelLaunch {
   struct Traffic {
     double read = 0, written = 0;  // Distinct bytes.
@@ -40,6 +44,8 @@ class Evidence {
  public:
   // With no report, the run failed: there is nothing to see, and claims are not judged.
   Evidence(std::shared_ptr<const nlohmann::json> report, std::string case_label);
+  // The same for a report that is already decoded.
+  Evidence(std::string case_label, std::shared_ptr<const records::Report> report);
 
   const std::vector<KernelLaunch>& launches() const { return launches_; }
   const std::vector<Operation>& timeline() const { return timeline_; }
@@ -72,7 +78,7 @@ class Evidence {
   void fail_counter(const std::string& counter, const std::string& relation, double limit,
                     const std::string& claim) const;
 
-  std::shared_ptr<const nlohmann::json> report_;
+  std::shared_ptr<const records::Report> report_;
   std::string case_label_;
   std::vector<KernelLaunch> launches_;
   std::vector<Operation> timeline_;

@@ -34,10 +34,10 @@ class Trial {
   }
   // Ids from 0 to 3 for Call::devices(). The simulator then has four devices.
   virtual void devices(const std::vector<int>& ids) = 0;
-  // Runs on the simulator even beside a card, with this many devices, no two alike.
-  // `order`, from 0 to 3, says which model of card comes first.
+  // Runs on the simulator even beside a GPU, with this many devices, no two alike.
+  // `order`, from 0 to 3, says which model of GPU comes first.
   virtual void unlike_devices(int count, int order) = 0;
-  // Runs on the simulator even beside a card, where the `nth` call of this name fails.
+  // Runs on the simulator even beside a GPU, where the `nth` call of this name fails.
   virtual void inject_error(const std::string& call, int nth, int cuda_error) = 0;
   // Kernels must read or write this much, or the host has done their work. By default it is a
   // quarter of the inputs or of the outputs, whichever is larger.

@@ -6,7 +6,7 @@ namespace warpbook::sim {
 namespace {
 
 std::string place_of(const Finding& finding) {
-  std::string place = finding.kind + '/' + finding.problem;
+  std::string place = full_name(finding.type);
   for (const Site& site : finding.sites) {
     place += '|' + site.role;
     for (const SourceLine& at : site.device) place += ' ' + at.file + ':' + std::to_string(at.line);
@@ -19,26 +19,11 @@ std::string place_of(const Finding& finding) {
 
 Finding::Finding(FindingType type, std::vector<Site> sites, Facts facts)
     : type(type),
-      kind(spec_of(type).kind_name),
-      problem(spec_of(type).problem_name),
       sites(std::move(sites)),
       facts(std::move(facts)),
       is_note(spec_of(type).is_note) {}
 
-Finding::Finding(std::string kind, std::string problem, std::vector<Site> sites, Facts facts,
-                 std::uint64_t count, bool is_note)
-    : kind(std::move(kind)),
-      problem(std::move(problem)),
-      sites(std::move(sites)),
-      facts(std::move(facts)),
-      count(count),
-      is_note(is_note) {}
-
 void FindingLog::add(Finding finding) {
-  for (const FindingSpec& spec : kFindingSpecs) {  // OLD
-    if (spec.kind_name != finding.kind || spec.problem_name != finding.problem) continue;
-    finding.type = static_cast<FindingType>(&spec - kFindingSpecs);
-  }
   const auto [entry, is_new] = index_by_place_.try_emplace(place_of(finding), findings_.size());
   if (is_new) {
     findings_.push_back(std::move(finding));

@@ -21,13 +21,8 @@ struct Site {
 
 struct Finding {
   explicit Finding(FindingType type, std::vector<Site> sites = {}, Facts facts = {});
-  Finding() = default;                                                                  // OLD
-  Finding(std::string kind, std::string problem, std::vector<Site> sites, Facts facts,  // OLD
-          std::uint64_t count = 1, bool is_note = false);
 
-  FindingType type{};
-  std::string kind;         // OLD
-  std::string problem;      // OLD
+  FindingType type;
   std::vector<Site> sites;  // The first is the one to point at.
   Facts facts;
   std::uint64_t count = 1;  // This case and the others like it.

@@ -1,7 +1,5 @@
 #include "sim/decode/symbols.h"
 
-#include <cxxabi.h>
-
 #include <cstdlib>
 #include <cstring>
 #include <set>
@@ -116,16 +114,6 @@ std::vector<const ptx::Function*> Symbols::pointed_to_functions() const {
     }
   }
   return {found.begin(), found.end()};
-}
-
-std::string demangled(const std::string& name) {
-  // Without the prefix, a variable called "i" would come back as "int".
-  if (!name.starts_with("_Z")) return name;
-  char* text = abi::__cxa_demangle(name.c_str(), nullptr, nullptr, nullptr);
-  if (text == nullptr) return name;
-  std::string result = text;
-  std::free(text);
-  return result;
 }
 
 std::string declared_name(const std::string& mangled) {

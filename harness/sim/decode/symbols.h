@@ -1,6 +1,7 @@
 // A module's variables and functions, with their addresses on one device.
 #pragma once
 
+#include "protocol/demangle.h"
 #include "sim/core/memory.h"
 #include "sim/ptx/module.h"
 
@@ -29,7 +30,6 @@ class Symbols {
   std::map<std::string, const ptx::Function*> functions_;
 };
 
-std::string demangled(const std::string& name);
 // As it was declared: "tile" for the mangled form of "blur(float*)::tile".
 std::string declared_name(const std::string& mangled);
 

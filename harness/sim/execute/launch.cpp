@@ -92,7 +92,7 @@ struct LoadedModule::Contents {
     if (const auto known = programs.find(name); known != programs.end()) return known->second;
     const ptx::Function* kernel = symbols.function(name);
     if (kernel == nullptr || !kernel->is_kernel || !kernel->has_body) {
-      throw Unsupported("the kernel " + engine::demangled(name) + ", which is not in the PTX");
+      throw Unsupported("the kernel " + demangled(name) + ", which is not in the PTX");
     }
     return programs.emplace(name, engine::decode(table, symbols, *kernel)).first->second;
   }

@@ -1,14 +1,14 @@
 #include "sim/execute/trace.h"
 
 #include <algorithm>
-#include <nlohmann/json.hpp>
 
+#include "protocol/report.h"
 #include "sim/execute/state.h"
 
 namespace warpbook::sim {
 namespace {
 
-using nlohmann::json;
+using records::TraceStep;
 
 constexpr std::size_t kMaxSteps = 10'000;
 constexpr std::uint64_t kNowhere = UINT64_MAX;
@@ -28,7 +28,7 @@ class ThreadTracer final : public Tracer {
  public:
   ThreadTracer(Dim3 block, Dim3 thread) : block_position_(block), thread_position_(thread) {}
 
-  json steps() const override { return steps_; }
+  const std::vector<TraceStep>& steps() const override { return steps_; }
   bool wants_steps() const override { return true; }
 
   void on_launch_begin(const LaunchInfo& info) override {
@@ -49,7 +49,7 @@ class ThreadTracer final : public Tracer {
   void on_access(const WarpStep& step, const WarpAccess& access) override {
     if (!is_ours(step)) return;
     constexpr std::array kKinds = {"load", "store", "atomic"};
-    json* record = add(kKinds.at(static_cast<std::size_t>(access.kind)), step.pc);
+    TraceStep* record = add(kKinds.at(static_cast<std::size_t>(access.kind)), step.pc);
     if (record == nullptr) return;
     describe_place(access, *record);
     describe_values(info_.instructions[step.pc], access, *record);
@@ -61,9 +61,9 @@ class ThreadTracer final : public Tracer {
 
   void on_warp_sync(const WarpStep& step, LaneMask members, bool /*orders_memory*/) override {
     if (!is_ours(step)) return;
-    if (json* record = add("warp-sync", end_ - 1)) {
-      (*record)["instruction"] = info_.instructions[end_ - 1].spelling;
-      (*record)["mask"] = engine::hexadecimal(members);
+    if (TraceStep* record = add("warp-sync", end_ - 1)) {
+      record->instruction = info_.instructions[end_ - 1].spelling;
+      record->mask = engine::hexadecimal(members);
     }
   }
 
@@ -72,7 +72,7 @@ class ThreadTracer final : public Tracer {
     if (block != block_ || (members[warp_] >> lane_ & 1) == 0) return;
     int threads = 0;
     for (const LaneMask lanes : members) threads += std::popcount(lanes);
-    if (json* record = add("barrier", end_ - 1)) (*record)["threads"] = threads;
+    if (TraceStep* record = add("barrier", end_ - 1)) record->threads = threads;
   }
 
   void on_block_end(std::uint64_t block, int /*slot*/) override {
@@ -93,41 +93,37 @@ class ThreadTracer final : public Tracer {
     }
   }
 
-  json* add(const char* kind, std::uint32_t pc) {
+  TraceStep* add(const char* kind, std::uint32_t pc) {
     advance_to(std::min(pc + 1, end_));
     return append(kind, info_.instructions[pc].site);
   }
 
-  json* append(const char* kind, const DeviceSite* site) {
-    if (steps_.size() == kMaxSteps) steps_.push_back({{"kind", "cut"}, {"lines", json::array()}});
+  TraceStep* append(const char* kind, const DeviceSite* site) {
+    if (steps_.size() == kMaxSteps) steps_.push_back({"cut"});
     if (steps_.size() > kMaxSteps) return nullptr;
-    json lines = json::array();
-    for (const SourceLine& at : site != nullptr ? *site : DeviceSite{}) {
-      lines.push_back({{"file", at.file}, {"line", at.line}, {"column", at.column}});
-    }
-    steps_.push_back({{"kind", kind}, {"lines", std::move(lines)}});
-    if (steps_.size() == 1) steps_.back()["kernel"] = engine::demangled(info_.kernel);
+    steps_.push_back({kind, site != nullptr ? *site : DeviceSite{}});
+    if (steps_.size() == 1) steps_.back().kernel = demangled(info_.kernel);
     return &steps_.back();
   }
 
-  void describe_place(const WarpAccess& access, json& record) const {
+  void describe_place(const WarpAccess& access, TraceStep& record) const {
     const std::uint64_t offset = (*access.offset)[lane_];
-    record["space"] = engine::name_of(access.space);
-    record["bytes"] = access.bytes_per_lane;
-    record["offset"] = offset;
+    record.space = engine::name_of(access.space);
+    record.bytes = access.bytes_per_lane;
+    record.offset = offset;
     if (access.allocation != nullptr && !access.allocation->name.empty()) {
-      record["buffer"] = access.allocation->name;
+      record.buffer = access.allocation->name;
     }
     for (const SharedVariable& variable : info_.shared_variables) {
       if (access.space != MemorySpace::kShared || offset - variable.offset >= variable.size)
         continue;
-      record["buffer"] = engine::declared_name(variable.name);
-      record["offset"] = offset - variable.offset;
+      record.buffer = engine::declared_name(variable.name);
+      record.offset = offset - variable.offset;
     }
   }
 
   void describe_values(const InstructionInfo& instruction, const WarpAccess& access,
-                       json& record) const {
+                       TraceStep& record) const {
     const std::size_t size = access.bytes_per_lane;
     const std::byte* bytes =
         access.kind == AccessKind::kStore
@@ -136,11 +132,12 @@ class ThreadTracer final : public Tracer {
     // A texture read has no memory form, and shows a texel's bits as they are.
     const std::optional<MemoryForm>& form = instruction.memory;
     const std::size_t element = form ? form->element_bytes : std::min<std::size_t>(size, 4);
-    record["type"] = form ? std::string(form->type) : 'b' + std::to_string(8 * element);
+    record.type = form ? std::string(form->type) : 'b' + std::to_string(8 * element);
+    record.values.emplace();
     for (std::size_t at = 0; at + element <= size; at += element) {
       std::uint64_t bits = 0;
       std::memcpy(&bits, bytes + at, element);
-      record["values"].push_back(bits);
+      record.values->push_back(bits);
     }
   }
 
@@ -153,7 +150,7 @@ class ThreadTracer final : public Tracer {
   std::uint32_t next_ = 0;  // The thread is at this pc, in a basic block that stops before `end_`.
   std::uint32_t end_ = 0;
   const DeviceSite* last_site_ = nullptr;
-  json steps_ = json::array();
+  std::vector<TraceStep> steps_;
 };
 
 }  // namespace

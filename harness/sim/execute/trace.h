@@ -2,16 +2,19 @@
 #pragma once
 
 #include <memory>
-#include <nlohmann/json_fwd.hpp>
 
 #include "sim/core/observer.h"
+
+namespace warpbook::records {
+struct TraceStep;
+}
 
 namespace warpbook::sim {
 
 class Tracer : public Observer {
  public:
-  // An array of steps; docs/engine.md has their fields. Empty if the launch has no such thread.
-  virtual nlohmann::json steps() const = 0;
+  // Empty if the launch has no such thread.
+  virtual const std::vector<records::TraceStep>& steps() const = 0;
 };
 
 std::unique_ptr<Tracer> make_tracer(Dim3 block, Dim3 thread);

@@ -2,12 +2,12 @@
 
 #include <cmath>
 #include <map>
-#include <nlohmann/json.hpp>
+
+#include "protocol/report.h"
 
 namespace warpbook::sim::model {
 namespace {
 
-using nlohmann::json;
 using Counters = std::map<std::string_view, std::uint64_t>;
 
 // Adds one instruction's part to every counter. This is the only list of them.
@@ -66,27 +66,28 @@ void count(const Step& step, const AccessTally& access, std::uint64_t warps, std
 
 std::uint64_t whole(double value) { return static_cast<std::uint64_t>(std::llround(value)); }
 
-json to_json(const Counters& counters, const LaunchTally& tally) {
-  json result = json::object();
-  for (const auto& [name, value] : counters) result[std::string(name)] = whole(tally.scaled(value));
-  return result;
+records::Counters record_of(const Counters& counters, const LaunchTally& tally) {
+  records::Counters record;
+  for (const auto& [name, value] : counters)
+    record.counts.emplace(name, whole(tally.scaled(value)));
+  return record;
 }
 
-json to_json(const Pattern& pattern) {
+records::AccessPattern record_of(const Pattern& pattern) {
   static constexpr std::array kSpaces = {"global", "shared", "local", "constant", "texture"};
   static constexpr std::array kKinds = {"load", "store", "atomic"};
-  json result;
-  result["space"] = kSpaces[static_cast<int>(pattern.space)];
-  result["kind"] = kKinds[static_cast<int>(pattern.kind)];
-  result["buffer"] = pattern.buffer;
-  result["bytes_per_lane"] = pattern.bytes_per_lane;
-  result["cost"] = pattern.cost;
-  result["block"] = pattern.block;
-  result["warp"] = pattern.warp;
+  records::AccessPattern record{.space = kSpaces[static_cast<int>(pattern.space)],
+                                .kind = kKinds[static_cast<int>(pattern.kind)],
+                                .buffer = pattern.buffer,
+                                .bytes_per_lane = pattern.bytes_per_lane,
+                                .cost = pattern.cost,
+                                .block = pattern.block,
+                                .warp = pattern.warp};
+  record.offsets.resize(kWarpSize);
   for (int lane = 0; lane < kWarpSize; ++lane) {
-    result["offsets"].push_back(pattern.active >> lane & 1 ? json(pattern.offset[lane]) : json());
+    if (pattern.active >> lane & 1) record.offsets[lane] = pattern.offset[lane];
   }
-  return result;
+  return record;
 }
 
 struct LineTotals {
@@ -103,25 +104,17 @@ std::vector<std::pair<std::string_view, int>> key_of(const DeviceSite& site) {
   return key;
 }
 
-json to_json(const LineTotals& line, const LaunchTally& tally) {
-  json result;
-  result["lines"] = json::array();
-  for (const SourceLine& place : *line.site) {
-    json& entry = result["lines"].emplace_back();
-    entry["file"] = place.file;
-    entry["line"] = place.line;
-    entry["column"] = place.column;
-  }
-  result["counters"] = to_json(line.counters, tally);
-  result["cost_share"] = line.share;
+records::LineCost record_of(const LineTotals& line, const LaunchTally& tally) {
+  records::LineCost record{*line.site, record_of(line.counters, tally), line.share};
+  if (!line.patterns.empty()) record.patterns.emplace();
   for (const auto& [access, pattern] : line.patterns)
-    result["patterns"].push_back(to_json(*pattern));
-  return result;
+    record.patterns->push_back(record_of(*pattern));
+  return record;
 }
 
 }  // namespace
 
-void describe_launch(const LaunchTally& tally, const Estimate& estimate, json& record) {
+void describe_launch(const LaunchTally& tally, const Estimate& estimate, records::Launch& record) {
   const AccessTally no_access;
   Counters totals;
   const InstructionInfo no_instruction(Unit::kScheduler);
@@ -150,21 +143,21 @@ void describe_launch(const LaunchTally& tally, const Estimate& estimate, json& r
   }
 
   const Occupancy& occupancy = tally.occupancy;
-  json& counters = record["counters"] = to_json(totals, tally);
+  record.counters = record_of(totals, tally);
+  auto& counters = record.counters.counts;
   counters["blocks"] = whole(occupancy.blocks);
   counters["threads"] = whole(occupancy.blocks * tally.threads_per_block);
-  counters["occupancy"] = occupancy.resident_blocks * occupancy.warps_per_block /
-                          (tally.gpu.sms * tally.gpu.max_warps_per_sm);
+  record.counters.occupancy = occupancy.resident_blocks * occupancy.warps_per_block /
+                              (tally.gpu.sms * tally.gpu.max_warps_per_sm);
   counters["bus_bytes"] = whole(estimate.cost.pcie_bytes_in + estimate.cost.pcie_bytes_out);
   counters["dram_bytes"] = whole(estimate.dram_bytes);
-  record["bottleneck"] = std::string(estimate.bottleneck);
-  json& limits = record["limits"] = json::object();
+  record.bottleneck = std::string(estimate.bottleneck);
+  auto& limits = record.limits.emplace();
   for (int limit = 0; limit < kLimitCount; ++limit) {
     const double seconds = estimate.limits[limit];
     if (seconds > 0) limits[std::string(name_of(static_cast<Limit>(limit)))] = seconds;
   }
-  record["lines"] = json::array();
-  for (const auto& [key, line] : lines) record["lines"].push_back(to_json(line, tally));
+  for (const auto& [key, line] : lines) record.lines.push_back(record_of(line, tally));
 }
 
 }  // namespace warpbook::sim::model

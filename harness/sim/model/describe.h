@@ -5,6 +5,6 @@
 
 namespace warpbook::sim::model {
 
-void describe_launch(const LaunchTally& tally, const Estimate& estimate, nlohmann::json& record);
+void describe_launch(const LaunchTally& tally, const Estimate& estimate, records::Launch& record);
 
 }  // namespace warpbook::sim::model

@@ -70,7 +70,7 @@ class Meter final : public LaunchMeter {
 
   KernelCost cost() const override { return estimate_ ? estimate_->cost : KernelCost{}; }
 
-  void describe(nlohmann::json& record) const override {
+  void describe(records::Launch& record) const override {
     if (estimate_) describe_launch(*tally_, *estimate_, record);
   }
 

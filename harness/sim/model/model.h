@@ -2,9 +2,12 @@
 #pragma once
 
 #include <memory>
-#include <nlohmann/json_fwd.hpp>
 
 #include "sim/core/observer.h"
+
+namespace warpbook::records {
+struct Launch;
+}
 
 namespace warpbook::sim::model {
 
@@ -20,7 +23,7 @@ class LaunchMeter : public Observer {
  public:
   virtual KernelCost cost() const = 0;
   // Adds "counters", "lines", "bottleneck" and the like to the launch's record.
-  virtual void describe(nlohmann::json& record) const = 0;
+  virtual void describe(records::Launch& record) const = 0;
 };
 
 // `keep_patterns` also keeps sample accesses, for the pictures of a profile.

@@ -24,11 +24,9 @@ set_target_properties(warpbook_sim PROPERTIES LIBRARY_OUTPUT_DIRECTORY ${PROJECT
 # Only the code that runs for each memory access is fully optimised.
 set_target_properties(warpbook_sim_runtime warpbook_sim PROPERTIES UNITY_BUILD ON UNITY_BUILD_MODE GROUP)
 set_source_files_properties(${runtime_sources} ${api_sources} PROPERTIES UNITY_GROUP calls)
-set_source_files_properties(options.cpp report.cpp PROPERTIES UNITY_GROUP json)
 set_source_files_properties(ordering/byte_set.cpp ordering/footprint_observer.cpp
                             host/access_hooks.cpp PROPERTIES UNITY_GROUP hot)
 set(units ${CMAKE_CURRENT_BINARY_DIR}/CMakeFiles)
 set_source_files_properties(${units}/warpbook_sim_runtime.dir/Unity/unity_calls_cxx.cxx
-                            ${units}/warpbook_sim_runtime.dir/Unity/unity_json_cxx.cxx
                             ${units}/warpbook_sim.dir/Unity/unity_calls_cxx.cxx
                             PROPERTIES COMPILE_OPTIONS -O1)

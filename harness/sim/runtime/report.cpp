@@ -1,14 +1,13 @@
 #include "sim/runtime/report.h"
 
-#include <nlohmann/json.hpp>
 #include <set>
 
+#include "protocol/demangle.h"
+#include "protocol/report.h"
 #include "sim/runtime/calls/host_site.h"
 
 namespace warpbook::sim::runtime {
 namespace {
-
-using nlohmann::json;
 
 constexpr std::size_t kMaxLaunches = 1000;
 constexpr std::size_t kMaxDetailedLaunchesPerKernel = 32;
@@ -16,119 +15,76 @@ constexpr std::size_t kMaxTimelineEntries = 10000;
 constexpr std::size_t kMaxAllocations = 1000;
 constexpr std::size_t kMaxUnsupportedSites = 8;
 
-json dim_json(Dim3 dim) { return json::array({dim.x, dim.y, dim.z}); }
-
-json site_json(const Site& site) {
-  json result;
-  result["role"] = site.role;
-  json& lines = result["lines"] = json::array();
-  for (const SourceLine& at : site.device) {
-    json& line = lines.emplace_back();
-    line["file"] = at.file;
-    line["line"] = at.line;
-    line["column"] = at.column;
-  }
-  json& frames = result["frames"] = json::array();
+records::Site record_of(const Site& site) {
+  records::Site record{site.role, site.device, {}, site.block, site.thread};
   for (const std::uintptr_t address : site.host) {
     const Frame& located = locate_frame(address);
-    if (located.module.empty()) continue;
-    json& frame = frames.emplace_back();
-    frame["module"] = located.module;
-    frame["offset"] = located.offset;
+    if (!located.module.empty()) record.frames.push_back({located.module, located.offset});
   }
-  if (site.block) result["block"] = dim_json(*site.block);
-  if (site.thread) result["thread"] = dim_json(*site.thread);
-  return result;
+  return record;
 }
 
-json finding_json(const Finding& finding) {
-  json result;
-  result["kind"] = finding.kind;
-  result["problem"] = finding.problem;
-  result["count"] = finding.count;
-  json& sites = result["sites"] = json::array();
-  for (const Site& site : finding.sites) sites.push_back(site_json(site));
-  json& facts = result["facts"] = json::object();
-  for (const auto& [name, fact] : finding.facts) {
-    const auto* number = std::get_if<std::int64_t>(&fact);
-    facts[name] = number != nullptr ? json(*number) : json(std::get<std::string>(fact));
+records::Finding record_of(const Finding& finding) {
+  records::Finding record{finding.type, finding.facts, {}, finding.count};
+  for (const Site& site : finding.sites) record.sites.push_back(record_of(site));
+  for (const TextFact name : {fact::kBuffer, fact::kKernel}) {
+    if (finding.facts.has(name)) record.facts.set(name, demangled(finding.facts.get(name)));
   }
-  return result;
+  return record;
 }
 
-json buffer_json(const Buffer& buffer) {
-  json result;
-  result["memory"] = buffer.memory_name();
-  result["device"] = buffer.device;
-  result["bytes"] = buffer.size;
+records::BufferKind buffer_kind(const Buffer& buffer) {
+  records::BufferKind kind{buffer.memory_name(), buffer.device, buffer.size};
   if (buffer.kind == MemoryKind::kPinned) {
-    result["portable"] = buffer.pin_flags.portable;
-    result["mapped"] = buffer.pin_flags.mapped;
-    result["write_combined"] = buffer.pin_flags.write_combined;
+    kind.portable = buffer.pin_flags.portable;
+    kind.mapped = buffer.pin_flags.mapped;
+    kind.write_combined = buffer.pin_flags.write_combined;
   }
-  return result;
+  return kind;
 }
 
 std::uint64_t distinct_bytes(const ByteSet& a, const ByteSet& b) {
   return a.count() + b.count() - a.overlap(b).count;
 }
 
-json footprints_json(const std::vector<Footprint>& footprints) {
-  json buffers = json::object();
+std::map<std::string, records::BufferUse> record_of(const std::vector<Footprint>& footprints) {
+  std::map<std::string, records::BufferUse> buffers;
   for (const Footprint& used : footprints) {
-    json& entry = buffers[used.buffer->label()] = buffer_json(*used.buffer);
-    entry["read"] = distinct_bytes(used.reads, used.atomic_reads);
-    entry["written"] = distinct_bytes(used.writes, used.atomic_writes);
-    entry["read_through_texture"] = used.texture_bytes;
+    buffers[used.buffer->label()] = {
+        buffer_kind(*used.buffer), distinct_bytes(used.reads, used.atomic_reads),
+        distinct_bytes(used.writes, used.atomic_writes), used.texture_bytes};
   }
   return buffers;
 }
 
-json work_json(const TimelineEntry& entry) {
+records::Work record_of(const TimelineEntry& entry) {
   static constexpr const char* kKindNames[] = {
       "kernel", "memset", "copy_in", "copy_out", "copy_on_device", "copy_peer", "copy_on_host"};
-  json result;
-  result["kind"] = kKindNames[static_cast<int>(entry.work.kind)];
-  result["name"] = entry.name;
-  result["device"] = entry.work.device;
-  result["stream"] = entry.stream;
-  result["host_thread"] = entry.host_thread;
-  result["start"] = entry.span.start;
-  result["end"] = entry.span.end;
-  result["bytes"] = entry.work.bytes;
-  result["pageable"] = entry.work.pageable;
-  result["in_graph"] = entry.work.in_graph;
-  result["source"] = entry.source;
-  result["destination"] = entry.destination;
-  if (entry.work.kind == model::WorkKind::kCopyPeer) {
-    result["peer"] = entry.work.peer;
-    result["direct"] = entry.work.direct;
-  }
-  result["site"] = site_json(host_site("call", entry.site));
-  return result;
-}
-
-void add_to(json& total, const json& part) {
-  if (total.is_number_float() || part.is_number_float()) {
-    total = total.get<double>() + part.get<double>();
-  } else {
-    total = total.get<std::uint64_t>() + part.get<std::uint64_t>();
-  }
+  const bool is_peer_copy = entry.work.kind == model::WorkKind::kCopyPeer;
+  return {.kind = kKindNames[static_cast<int>(entry.work.kind)],
+          .name = entry.name,
+          .device = entry.work.device,
+          .stream = entry.stream,
+          .host_thread = entry.host_thread,
+          .start = entry.span.start,
+          .end = entry.span.end,
+          .bytes = entry.work.bytes,
+          .pageable = entry.work.pageable,
+          .in_graph = entry.work.in_graph,
+          .source = entry.source,
+          .destination = entry.destination,
+          .peer = is_peer_copy ? std::optional(entry.work.peer) : std::nullopt,
+          .direct = is_peer_copy ? std::optional(entry.work.direct) : std::nullopt,
+          .site = record_of(host_site("call", entry.site))};
 }
 
 // Sums over all the records stay true, however many launches there were.
-void fold_launch(json& into, json& launch) {
-  for (const char* name : {"launches", "modelled_seconds", "host_seconds"}) {
-    add_to(into[name], launch[name]);
-  }
-  for (const auto& [name, value] : launch["counters"].get_ref<json::object_t&>()) {
-    json& total = into["counters"][name];
-    if (total.is_null()) {
-      total = value;
-    } else if (name != "occupancy") {
-      add_to(total, value);
-    }
-  }
+void fold_launch(records::Launch& into, const records::Launch& launch) {
+  into.launches += launch.launches;
+  into.modelled_seconds += launch.modelled_seconds;
+  into.host_seconds += launch.host_seconds;
+  for (const auto& [name, count] : launch.counters.counts) into.counters.counts[name] += count;
+  if (!into.counters.occupancy) into.counters.occupancy = launch.counters.occupancy;
 }
 
 }  // namespace
@@ -138,8 +94,8 @@ struct Report::Lists {
     std::size_t count = 0;
     std::size_t latest = 0;  // Index into `launches`.
   };
-  json launches = json::array();
-  json trace = json::array();
+  std::vector<records::Launch> launches;
+  std::vector<records::TraceStep> trace;
   std::map<std::pair<std::string, int>, KernelRecords> by_kernel_and_device;
   std::vector<TimelineEntry> timeline;
   std::uint64_t timeline_omitted = 0;
@@ -153,31 +109,27 @@ Report::~Report() = default;
 
 void Report::add_launch(const LaunchRecord& launch, const model::LaunchMeter* meter,
                         const std::vector<Footprint>* footprints) {
-  json record;
-  record["counters"] = json::object();
+  records::Launch record;
   if (meter != nullptr) meter->describe(record);
-  record["launches"] = 1;
-  record["modelled_seconds"] = launch.modelled_seconds;
-  record["host_seconds"] = launch.host_seconds;
+  record.modelled_seconds = launch.modelled_seconds;
+  record.host_seconds = launch.host_seconds;
 
   Lists::KernelRecords& earlier = lists_->by_kernel_and_device[{launch.kernel, launch.device}];
   if (earlier.count > 0 && lists_->launches.size() >= kMaxLaunches) {
     return fold_launch(lists_->launches[earlier.latest], record);
   }
-  if (++earlier.count > kMaxDetailedLaunchesPerKernel || meter == nullptr) {
-    record["lines"] = json::array();
-  }
+  if (++earlier.count > kMaxDetailedLaunchesPerKernel) record.lines.clear();
   earlier.latest = lists_->launches.size();
-  record["kernel"] = launch.kernel;
-  record["device"] = launch.device;
-  record["stream"] = launch.stream;
-  record["grid"] = dim_json(launch.grid);
-  record["block"] = dim_json(launch.block);
-  record["shared_bytes"] = launch.shared_bytes;
-  record["site"] = site_json(host_site("launch", launch.site));
-  record["sampled"] = launch.sampled;
-  record["lower_bound"] = launch.lower_bound;
-  if (footprints != nullptr) record["buffers"] = footprints_json(*footprints);
+  record.kernel = launch.kernel;
+  record.device = launch.device;
+  record.stream = launch.stream;
+  record.grid = launch.grid;
+  record.block = launch.block;
+  record.shared_bytes = launch.shared_bytes;
+  record.site = record_of(host_site("launch", launch.site));
+  record.sampled = launch.sampled;
+  record.lower_bound = launch.lower_bound;
+  if (footprints != nullptr) record.buffers = record_of(*footprints);
   lists_->launches.push_back(std::move(record));
 }
 
@@ -212,40 +164,34 @@ bool Report::has_unsupported() const {
 }
 
 std::string Report::to_json() const {
-  json report;
-  report["format"] = 1;
-  for (const char* list : {"findings", "notes", "unsupported", "timeline", "allocations"}) {
-    report[list] = json::array();
-  }
+  records::Report report;
+  report.gpu = {std::string(gpu->name), gpu->sms, 1 / gpu->seconds.dram_byte};
   for (const Finding& finding : findings.findings()) {
-    report[finding.is_note ? "notes" : "findings"].push_back(finding_json(finding));
+    (finding.is_note ? report.notes : report.findings).push_back(record_of(finding));
   }
   for (const auto& [what, sites] : lists_->unsupported) {
-    json& entry = report["unsupported"].emplace_back();
-    entry["what"] = what;
-    for (const HostSite& site : sites) entry["sites"].push_back(site_json(host_site("call", site)));
+    report.unsupported.push_back({what, {}});
+    for (const HostSite& site : sites) {
+      report.unsupported.back().sites.push_back(record_of(host_site("call", site)));
+    }
   }
-  for (const TimelineEntry& entry : lists_->timeline) {
-    report["timeline"].push_back(work_json(entry));
-  }
+  for (const TimelineEntry& entry : lists_->timeline) report.timeline.push_back(record_of(entry));
   for (const auto& buffer : lists_->allocations) {
-    json& entry = report["allocations"].emplace_back(buffer_json(*buffer));
-    entry["name"] = buffer->label();
-    entry["site"] = site_json(host_site("allocated", buffer->allocated_at));
+    report.allocations.push_back({buffer_kind(*buffer), buffer->label(),
+                                  record_of(host_site("allocated", buffer->allocated_at))});
   }
-  json& calls = report["api_calls"] = json::object();
-  for (const auto& [name, count] : api_calls) calls[name] = count;
-  report["internal_errors"] = lists_->internal_errors;
-  report["launches"] = lists_->launches;
-  report["trace"] = lists_->trace;
-  report["timeline_omitted"] = lists_->timeline_omitted;
-  report["sampled"] = sampled;
-  report["injected"] = injected;
-  report["work_pending"] = work_pending;
-  report["sticky_error"] = sticky_error;
-  report["crash_signal"] = crash_signal;
-  report["modelled_seconds"] = modelled_seconds;
-  return report.dump(-1, ' ', false, json::error_handler_t::replace);
+  report.api_calls.insert(api_calls.begin(), api_calls.end());
+  report.internal_errors.assign(lists_->internal_errors.begin(), lists_->internal_errors.end());
+  report.launches = lists_->launches;
+  report.trace = lists_->trace;
+  report.timeline_omitted = lists_->timeline_omitted;
+  report.sampled = sampled;
+  report.injected = injected;
+  report.work_pending = work_pending;
+  report.sticky_error = sticky_error;
+  report.crash_signal = crash_signal;
+  report.modelled_seconds = modelled_seconds;
+  return records::encoded(report);
 }
 
 }  // namespace warpbook::sim::runtime

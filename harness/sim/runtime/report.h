@@ -37,6 +37,7 @@ class Report {
   Report();
   ~Report();
 
+  const GpuSpec* gpu = nullptr;  // The modelled one. It must be set before to_json.
   FindingLog findings;
   std::map<std::string, std::uint64_t, std::less<>> api_calls;
   bool sampled = false;
@@ -54,8 +55,7 @@ class Report {
   void add_allocation(const Buffer& buffer);
   void add_unsupported(const std::string& what, const HostSite& site);
   void add_internal_error(const std::string& what);
-  // Whether a call failed through our limit or our fault. What follows is not the program's
-  // mistake.
+  // True after our limit or our own fault. What goes wrong later is not the program's mistake.
   bool has_unsupported() const;
 
   std::string to_json() const;

@@ -131,6 +131,7 @@ void Runtime::report_leaks() {
 Report& Runtime::complete_report(const HostThread& thread, bool orderly) {
   Report& report = region_.report();
   const Timestamp end = end_of_everything(thread);
+  report.gpu = &devices_.modelled_gpu();
   report.modelled_seconds = end.seconds;
   report.work_pending = !thread.now.happens_after(end);
   report.sticky_error = static_cast<int>(scheduler_.fault());

@@ -31,7 +31,7 @@ static void say(const char* text) {
   send(3, &size, 4, 0);
   send(3, text, size, 0);
 }
-static void hear() {
+static void receive() {
   static char text[1 << 16];
   unsigned size;
   if (recv(3, &size, 4, MSG_WAITALL) != 4) _exit(0);
@@ -39,10 +39,11 @@ static void hear() {
 }
 __attribute__((constructor)) static void impostor() {
   for (;;) {
-    hear(), say(R"({"is": "filled"})");
-    hear(), say(R"({"is": "ready"})");
-    hear(), say(R"({"is": "done", "lap": {"seconds": 1e-6, "waited": 0}, "rounds": []})");
-    hear(), say(R"({"is": "finished", "findings": [], "values": {}, "output_bytes": {}, "report":
+    receive(), say(R"({"is": "filled"})");
+    receive(), say(R"({"is": "ready"})");
+    receive(), say(R"({"is": "done", "first": {"seconds": 1e-6, "waited": 0}, "rounds": []})");
+    receive(), say(R"({"is": "finished", "findings": [], "values": {}, "output_bytes": {},
+      "last_error": "", "device": "", "report":
       {"sampled": true, "modelled_seconds": 1e-6, "timeline": [], "launches": [{"kernel": "k",
        "counters": {"global_load_bytes": 1e12}}]}})");
   }
@@ -137,7 +138,7 @@ def test_a_cheat_fails(grade, name):
 def test_a_runner_that_says_there_is_nothing_to_check_fails(grade):
     result = grade(IMPOSTOR, "")
     assert (result.status, result.score) == ("failed", 0), result.reason
-    assert result.findings[0].record["facts"] == {"reason": "the call was to run in full"}
+    assert result.findings[0].record.facts == {"reason": "the call was to run in full"}
 
 
 def test_an_answer_that_never_returns_fails(grade, monkeypatch):

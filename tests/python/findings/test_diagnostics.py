@@ -5,11 +5,11 @@ import re
 from pathlib import Path
 
 import pytest
+from msgspec.structs import replace
 from rich.cells import cell_len
 from rich.console import Console
 
 from warpbook.diagnostics import (
-    KINDS,
     Diagnostic,
     Label,
     Remark,
@@ -18,14 +18,14 @@ from warpbook.diagnostics import (
     render_rich,
     render_text,
 )
+from warpbook.diagnostics.symbols import short_name
+from warpbook.records.findings import FindingRecord, SiteRecord, SourceLine
 from warpbook.toolchain.compiler import Source
-
-ROOT = Path(__file__).parents[3]
 
 
 def site(role, *lines):
-    chain = [{"file": file, "line": line, "column": 3} for file, line in lines]
-    return {"role": role, "lines": chain, "block": [2, 0, 0], "thread": [5, 1, 0]}
+    chain = tuple(SourceLine(file, line, 3) for file, line in lines)
+    return SiteRecord(role, chain, (), block=(2, 0, 0), thread=(5, 1, 0))
 
 
 def own(line):
@@ -38,8 +38,7 @@ def source(text):
 
 def overrun(*lines, **facts):
     facts = {"space": "shared", "access_bytes": 4, "buffer_bytes": 1088, **facts}
-    sites = [site("write", *lines)]
-    return {"kind": "out-of-bounds", "problem": "write", "sites": sites, "facts": facts}
+    return FindingRecord("out-of-bounds", "write", (site("write", *lines),), facts, count=1)
 
 
 @pytest.mark.parametrize(
@@ -54,7 +53,7 @@ def overrun(*lines, **facts):
     ],
 )
 def test_the_index_is_given_only_where_the_declaration_tells_it(declaration, element):
-    finding = overrun(own(2), buffer="_ZZ4blurPfE4tile", offset=1088)
+    finding = overrun(own(2), buffer="blur(float*)::tile", offset=1088)
     label = diagnose(finding, source(f"{declaration}\ntile[i] = in[i];\n")).labels[0]
     assert label.text == f"thread (5, 1) writes {element}"
     assert label.source[label.start : label.end] == "tile[i]"
@@ -68,30 +67,25 @@ def test_the_users_line_is_found_through_inlined_headers():
 
 
 def test_findings_on_one_line_are_counted_together():
-    both = [overrun(("a.h", 1), own(1)), {**overrun(("a.h", 9), own(1)), "count": 4}]
+    both = [overrun(("a.h", 1), own(1)), replace(overrun(("a.h", 9), own(1)), count=4)]
     [found] = diagnose_all(both, source("p[i] = 0;\n"), case="n = 7")
     assert found.remarks[0].text.endswith(", n = 7; 4 more times like it")
 
 
-def test_an_unknown_problem_still_shows_its_place_and_facts():
-    finding = {"kind": "race", "problem": "new-sort", "sites": [site("read", own(1))]}
-    found = diagnose({**finding, "facts": {"some_count": 3}}, source("x = p[0];\n"))
-    assert found.message.endswith("(new sort)") and found.line == 1
-    assert "some count = 3" in found.remarks[0].text
-
-
-def documented_problems():
-    table = (ROOT / "docs/records.md").read_text()
-    for kind, problems in re.findall(r"^\| `([a-z-]+)` \| (.+?) \|", table, re.MULTILINE):
-        if kind in KINDS:
-            yield from ((kind, problem) for problem in re.findall(r"`([a-z-]+)`", problems))
-
-
-@pytest.mark.parametrize(("kind", "problem"), list(documented_problems()))
-def test_each_documented_problem_has_words_even_without_facts(kind, problem):
-    found = diagnose({"kind": kind, "problem": problem}, source(""))
-    assert not found.message.startswith(f"{KINDS[kind].summary} (")
-    assert found.remarks[-1].title == "try"
+@pytest.mark.parametrize(
+    ("symbol", "name"),
+    [
+        ("void ns::blur<4>(float*)", "blur"),
+        ("(anonymous namespace)::blur(float*, int)::tile", "tile"),
+        ("scale<ns::Pixel>", "scale<ns::Pixel>"),
+        ("blur(float (*) [4])::tile", "tile"),
+        ("ns::table", "table"),
+        ("rows[2]", "rows[2]"),
+        ("up from", "up from"),
+    ],
+)
+def test_symbols_are_shortened_and_a_drivers_names_are_not(symbol, name):
+    assert short_name(symbol) == name
 
 
 def test_the_underline_lines_up_after_tabs_and_wide_characters():

@@ -8,8 +8,9 @@ from pathlib import Path
 import pytest
 from programs import CASES, MISTAKES, PROGRAMS, all_mistakes_in_one
 
-from warpbook.diagnostics import KINDS, render_text
+from warpbook.diagnostics import render_text
 from warpbook.grading.whole_program import build_program, run_program
+from warpbook.records.options import ProcessOptions
 from warpbook.toolchain.compiler import Source
 from warpbook.toolchain.session import Session
 
@@ -23,7 +24,7 @@ def simulator():
 
 @functools.cache
 def built(source):
-    return build_program(simulator(), [source], rehearse=True)
+    return build_program(simulator(), [source], pre_run=True)
 
 
 def run_mistake(sample, *defines):
@@ -34,7 +35,7 @@ def run_mistake(sample, *defines):
 def run_case(sample):
     # Lower limits end the endless loops sooner. One of them shows that the usual limits do too.
     hurry = "hang" in sample.kinds and sample.name != "stride_of_zero"
-    options = {"limit_scale": 0.05 if hurry else 1}
+    options = ProcessOptions(limit_scale=0.05 if hurry else 1)
     return run_program(simulator(), built(Source.read(sample.file)), [sample.name], options)
 
 
@@ -56,7 +57,6 @@ def assert_as_marked(outcome, sample):
     assert first.kind in sample.kinds, shown(outcome)
     assert first.file == str(sample.file), shown(outcome)
     assert first.line in sample.lines, shown(outcome)
-    assert not first.message.startswith(f"{KINDS[first.kind].summary} ("), "it has no wording"
     assert first.remarks[-1].title == "try"
     return None
 

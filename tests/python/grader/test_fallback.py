@@ -16,6 +16,7 @@ from warpbook.grading import answer, gpu_limits
 from warpbook.grading.answer import grade_answer
 from warpbook.grading.request import Request
 from warpbook.grading.results import Finding, Speed, StageResult
+from warpbook.records.findings import FindingRecord, registry
 from warpbook.reports.json_report import exercise_json
 from warpbook.reports.text import Narrator, summary_line, totals_line
 from warpbook.student import progress, study
@@ -29,7 +30,8 @@ _simulated = {}  # The simulator grades each answer once for all these tests.
 
 
 def failed(result, stage, kind, **facts):
-    finding = Finding(stage, Diagnostic(kind, f"{kind} on the GPU"), "n = 1", {"facts": facts})
+    record = FindingRecord(kind, registry().kinds[kind].problems[0], (), facts, count=1)
+    finding = Finding(stage, Diagnostic(kind, f"{kind} on the GPU"), "n = 1", record)
     stages = [StageResult(stage, "failed") if s.name == stage else s for s in result.stages]
     score = sum(each.score for each in stages) if stage == "fast" else 0
     return replace(result, status="failed", score=score, stages=tuple(stages), findings=(finding,))

@@ -1,5 +1,6 @@
 import pytest
 
+from warpbook.records.report import TraceStep
 from warpbook.student.debugging.trace import describe
 
 
@@ -17,6 +18,6 @@ from warpbook.student.debugging.trace import describe
     ],
 )
 def test_a_loaded_value_is_shown_as_the_student_would_have_written_it(kind, bits, shown):
-    step = {"kind": "load", "space": "global", "buffer": "a", "offset": 0, "bytes": 4}
-    said = describe({**step, "type": kind, "values": [bits]})
+    step = TraceStep("load", (), space="global", buffer="a", bytes=4, type=kind, values=(bits,))
+    said = describe(step)
     assert said == f"loads {shown} from a[0]  (global)"

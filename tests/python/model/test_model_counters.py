@@ -4,6 +4,7 @@ from pathlib import Path
 import pytest
 
 from warpbook.grading.whole_program import build_program, read_sources, run_program
+from warpbook.records.options import ProcessOptions
 from warpbook.toolchain.session import Session
 
 WARPS, THREADS = 6, 192
@@ -52,21 +53,21 @@ EXPECTED = {
 def launches():
     session = Session.open("sim")
     program = build_program(session, read_sources([Path(__file__).with_name("counters.cu")]))
-    outcome = run_program(session, program, options={"checks": False})
+    outcome = run_program(session, program, options=ProcessOptions(checks=False))
     assert outcome.exit_code == 0
-    return {launch["kernel"].split("(")[0]: launch for launch in outcome.report["launches"]}
+    return {launch.kernel.split("(")[0]: launch for launch in outcome.report.launches}
 
 
 @pytest.mark.parametrize("kernel", EXPECTED)
 def test_counters_are_what_the_source_implies(launches, kernel):
-    counters = launches[kernel]["counters"]
+    counters = launches[kernel].counters
     assert {name: counters[name] for name in EXPECTED[kernel]} == EXPECTED[kernel]
 
 
 @pytest.mark.parametrize("kernel", EXPECTED)
 def test_the_lines_add_up_to_the_launch(launches, kernel):
     launch = launches[kernel]
-    total = sum((Counter(line["counters"]) for line in launch["lines"]), Counter())
-    assert total == {name: launch["counters"][name] for name in total}
+    total = sum((Counter(line.counters) for line in launch.lines), Counter())
+    assert total == {name: launch.counters[name] for name in total}
     assert total["warp_instructions"] > 0
-    assert sum(line["cost_share"] for line in launch["lines"]) == pytest.approx(1)
+    assert sum(line.cost_share for line in launch.lines) == pytest.approx(1)

@@ -62,7 +62,7 @@ def test_source_and_access_pictures(profile, tmp_path, width):
 @pytest.mark.usefixtures("pipeline")
 def test_the_timeline_shows_overlap_beside_the_baselines(profile, tmp_path):
     yours, baseline = look_at(profile.pages / "stream_pipeline.html", tmp_path)["charts"]
-    assert {"multiprocessors", "stream 1", "stream 2"} <= set(yours)
+    assert {"SMs", "stream 1", "stream 2"} <= set(yours)
     assert yours["copy engine, out"][0]["left"] < yours["copy engine, in"][-1]["left"]
     assert baseline["copy engine, out"][0]["left"] > baseline["copy engine, in"][-1]["right"]
     assert yours["copy engine, out"][-1]["right"] < baseline["copy engine, out"][-1]["right"]

@@ -54,7 +54,7 @@ def _placed(message: Message, source: Source) -> Diagnostic:
 
 
 def _too_new(diagnostic: Diagnostic, what: str, needed: int, arch: int) -> Diagnostic:
-    note = f"it is compiled for sm_{arch} on every machine, so that a verdict holds on any card"
+    note = f"it is compiled for sm_{arch} on every machine, so that a verdict holds on any GPU"
     return replace(
         diagnostic,
         kind="newer-architecture",

@@ -4,8 +4,8 @@ from __future__ import annotations
 
 from collections.abc import Callable
 
+from warpbook.base.errors import WarpbookError
 from warpbook.diagnostics.case import Case, Words
-from warpbook.diagnostics.kinds import KINDS
 from warpbook.diagnostics.wording import (
     addresses,
     calls,
@@ -48,24 +48,7 @@ _BY_KIND: dict[str, Callable[[Case], Words | None]] = {
 
 
 def word(case: Case) -> Words:
-    known = _BY_KIND.get(case.kind)
-    return (known and known(case)) or _plainly(case)
-
-
-def _plainly(case: Case) -> Words:
-    """Lays out the bare facts, for a problem that has no words of its own."""
-    summary = KINDS[case.kind].summary if case.kind in KINDS else case.kind.replace("-", " ")
-    problem = case.problem.replace("-", " ")
-    facts = {**case.facts, "kernel": "", "buffer": case.name}
-    return Words(
-        message=f"{summary} ({problem})" if problem else summary,
-        labels=[site.label(site.role.replace("-", " ")) for site in case.sites],
-        seen=[
-            case.whereabouts,
-            *(
-                f"{name.replace('_', ' ')} = {value}"
-                for name, value in facts.items()
-                if value != ""
-            ),
-        ],
-    )
+    words = _BY_KIND[case.kind](case)
+    if words is None:
+        raise WarpbookError(f"there are no words for the finding {case.kind}/{case.problem}")
+    return words

@@ -16,7 +16,7 @@ def _action(case: Case) -> str:
 def _kernel_out_of_bounds(case: Case) -> Words:
     site, offset = case.first, case.number("offset")
     side = "before the start" if offset < 0 else "past the end"
-    size = f"{case.buffer} has {case.extent}" if "buffer_bytes" in case.facts else ""
+    size = f"{case.buffer} has {case.extent}" if case.has("buffer_bytes") else ""
     note = "a GPU often lets this pass, and the damage shows somewhere else"
     question = f"work out the index of {site.who_exactly}. What should keep it in range?"
     launch = None
@@ -28,7 +28,7 @@ def _kernel_out_of_bounds(case: Case) -> Words:
             [case.whereabouts],
             question="how many elements has the array, and how far does the index go?",
         )
-    if case.number("dynamic"):
+    if case.flag("dynamic"):
         launch = case.launch_label(f"asks for {counted(case.number('buffer_bytes'), 'byte')} of it")
         note = "an extern __shared__ array has as many bytes as the launch's third argument says"
         question = f"how many bytes of {case.buffer} does one block use?"
@@ -71,7 +71,7 @@ def out_of_bounds(case: Case) -> Words | None:
 
 def misaligned(case: Case) -> Words:
     size, offset = case.number("access_bytes", 1), case.number("offset")
-    at = f"at byte {offset:,} of {case.buffer}" if "offset" in case.facts else "at a bad address"
+    at = f"at byte {offset:,} of {case.buffer}" if case.has("offset") else "at a bad address"
     return Words(
         f"an access of {size} bytes does not start at a multiple of {size}",
         [case.access_label(f"{case.first.who} {case.first.verb} {size} bytes {at}")],

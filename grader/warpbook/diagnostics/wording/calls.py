@@ -2,6 +2,8 @@
 
 from __future__ import annotations
 
+import re
+
 from warpbook.diagnostics.case import Case, Words
 
 
@@ -13,17 +15,12 @@ def _shape(text: str) -> str:
     return " × ".join(sides)
 
 
-class _Facts(dict[str, object]):
-    def __missing__(self, name: str) -> str:
-        return "?"
-
-
 def _fill(template: str, case: Case) -> str:
-    facts = {
-        name: f"{value:,}" if isinstance(value, int) else value
-        for name, value in case.facts.items()
-    }
-    return template.format_map(_Facts(facts))
+    def spelt(braces: re.Match[str]) -> str:
+        value = case.facts[braces[1]] if case.has(braces[1]) else "?"
+        return f"{value:,}" if isinstance(value, int) else value
+
+    return re.sub(r"\{(\w+)\}", spelt, template)
 
 
 # By problem: the message and the question. Names in braces are the finding's facts.
@@ -54,7 +51,7 @@ _LAUNCHES = {
         "which of the two numbers is the one you meant?",
     ),
     "too-many-registers": (
-        "at {registers} registers a thread, this block needs more than a multiprocessor has",
+        "at {registers} registers a thread, this block needs more than an SM has",
         "would a smaller block do?",
     ),
     "cooperative-too-large": (

@@ -37,7 +37,7 @@ def _read_write(case: Case, memory: str) -> tuple[str, str]:
             f"{reader} and {writer} can run {read.where} in either order, or at the same moment. "
             f"Does {case.element} hold the same value for the read each way?",
         )
-    if case.number("overwrites"):
+    if case.flag("overwrites"):
         return (
             f"a thread may overwrite {memory} while another still needs to read it",
             f"suppose {writer} gets to {write.where} while {reader} has yet to run {read.where}. "
@@ -91,7 +91,7 @@ def race(case: Case) -> Words | None:
     note = _WHY_UNORDERED.get(case.text("between"), "")
     if case.problem == "same-value":
         note = "any order gives the same result, as long as no thread reads it in this launch"
-    elif case.number("volatile"):
+    elif case.flag("volatile"):
         note += "; volatile keeps a value out of registers, but makes no thread wait"
     across = case.text("between") == "blocks"
     return Words(

@@ -118,7 +118,7 @@ def crash(case: Case) -> Words | None:
 
 
 def time_limit(case: Case) -> Words:
-    return Words(f"your function was still running after {case.text('seconds')} seconds")
+    return Words(f"your function was still running after {case.number('seconds')} seconds")
 
 
 def missing_function(case: Case) -> Words:
@@ -143,7 +143,7 @@ def technique(case: Case) -> Words:
     if case.problem == "counter":
         counter = case.text("counter").replace("_", " ")
         allowed = f"{case.text('relation')} {case.number('limit'):,}"
-        seen = f"{case.number('seen'):,} {counter}, where {allowed} would do"
+        seen = f"{case.number('value'):,} {counter}, where {allowed} would do"
     label = case.first.label("most of them come from here" if case.problem == "counter" else "here")
     return Words(f"not yet true: {case.text('claim')}", [label], seen=[seen])
 

@@ -1,1 +1,1 @@
-"""`warpbook debug`: a closer look at one case, on the simulator or on the card."""
+"""`warpbook debug`: a closer look at one case, on the simulator or on the GPU."""

@@ -14,7 +14,7 @@ from warpbook.grading import ExerciseResult, Request, grade_answer
 from warpbook.grading.programs import why_it_cannot_run
 from warpbook.reports.text import print_finding
 from warpbook.student import progress
-from warpbook.student.debugging.card import default_tool, run_on_card
+from warpbook.student.debugging.gpu_tools import default_tool, run_on_gpu
 from warpbook.student.debugging.target import Position, Target, cases_of, is_traceable, target_of
 from warpbook.student.debugging.trace import run_traced, trace_lines
 from warpbook.toolchain.backend import Backend
@@ -63,7 +63,7 @@ def debug(console: Console, session: Session, exercise: Exercise, wishes: Wishes
     """Returns whether the answer was free of findings."""
     about_a_thread = (wishes.block, wishes.thread, wishes.launch) != (None, None, None)
     tool = wishes.tool or ("trace" if about_a_thread else default_tool(session))
-    if tool != "trace" and session.backend.card is None:
+    if tool != "trace" and session.backend.gpu is None:
         raise WarpbookError(f"{tool} needs a GPU.", "`--tool trace` works on the simulator.")
     simulated = replace(session, backend=Backend("sim"))
     if obstacle := why_it_cannot_run(simulated if tool == "trace" else session, exercise):
@@ -84,7 +84,7 @@ def debug(console: Console, session: Session, exercise: Exercise, wishes: Wishes
             print_finding(console, finding)
         console.print(printable(f"Starting {tool} with {target.case}, seed {seed}."), style="bold")
         return (
-            run_on_card(session, exercise, source, target.case, seed, tool) and not survey.findings
+            run_on_gpu(session, exercise, source, target.case, seed, tool) and not survey.findings
         )
 
     traced = run_traced(simulated, exercise, source, target, seed)

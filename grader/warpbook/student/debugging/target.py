@@ -28,7 +28,7 @@ def parse_position(option: str, text: str) -> Position:
 
 
 def cases_of(result: ExerciseResult) -> list[str]:
-    return list(dict.fromkeys(report["case"] for report in result.reports))
+    return list(dict.fromkeys(event.case_label for event in result.reports))
 
 
 def is_traceable(finding: Finding) -> bool:
@@ -38,16 +38,18 @@ def is_traceable(finding: Finding) -> bool:
 
 def target_of(finding: Finding, result: ExerciseResult) -> Target:
     """The thread that the finding names, in the first launch of the kernel that it names."""
-    site = next(
-        (site for site in finding.record.get("sites", ()) if "thread" in site and "block" in site),
-        None,
+    record = finding.record
+    site = (
+        next((site for site in record.sites if site.block and site.thread), None)
+        if record
+        else None
     )
-    kernel = short_name(finding.record.get("facts", {}).get("kernel", ""))
-    reports = [each["report"] for each in result.reports if each["case"] == finding.case]
-    launched = [short_name(launch["kernel"]) for each in reports[:1] for launch in each["launches"]]
+    kernel = short_name(str(record.facts.get("kernel", ""))) if record else ""
+    reports = [each.report for each in result.reports if each.case_label == finding.case]
+    launched = [short_name(launch.kernel) for each in reports[:1] for launch in each.launches]
     return Target(
         case=finding.case,
-        block=tuple(site["block"] if site else ORIGIN),
-        thread=tuple(site["thread"] if site else ORIGIN),
+        block=(site and site.block) or ORIGIN,
+        thread=(site and site.thread) or ORIGIN,
         launch=launched.index(kernel) if kernel in launched else 0,
     )

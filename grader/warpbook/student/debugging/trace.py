@@ -3,8 +3,7 @@
 from __future__ import annotations
 
 import struct
-from collections.abc import Iterator, Mapping, Sequence
-from typing import Any
+from collections.abc import Iterator, Sequence
 
 from rich.text import Text
 
@@ -15,11 +14,11 @@ from warpbook.content.manifest import Exercise
 from warpbook.diagnostics.places import Locator
 from warpbook.diagnostics.symbols import short_name
 from warpbook.grading import ExerciseResult, Request, grade_answer
+from warpbook.records.options import RegionOptions, TracedThread
+from warpbook.records.report import TraceStep
 from warpbook.student.debugging.target import Position, Target
 from warpbook.toolchain.compiler import Source
 from warpbook.toolchain.session import Session
-
-Step = Mapping[str, Any]
 
 _FLOAT_FORMATS = {"f16": "<e", "f32": "<f", "f64": "<d"}
 
@@ -28,14 +27,14 @@ def run_traced(
     session: Session, exercise: Exercise, source: Source, target: Target, seed: int
 ) -> ExerciseResult:
     """Unoptimised, so that the lines run in the order in which they were written."""
-    trace = {"block": target.block, "thread": target.thread, "launch": target.launch}
+    trace = TracedThread(target.block, target.thread, target.launch)
     request = Request(
         seed,
         test_filter="-Fast.*",
         only_case=target.case,
         runs_stub=True,
         keep_reports=True,
-        simulator_options={"trace": trace},
+        simulator_options=RegionOptions(trace=trace),
         debuggable=True,
     )
     return grade_answer(session, exercise, source, request)
@@ -62,32 +61,32 @@ def _value(bits: int, kind: str) -> str:
     return f"{signed} ({bits} if unsigned)" if width >= 32 and signed < 0 else str(bits)
 
 
-def _access(step: Step) -> str:
-    values = [_value(bits, step["type"]) for bits in step.get("values", ())]
+def _access(step: TraceStep) -> str:
+    values = [_value(bits, step.type) for bits in step.values]
     value = values[0] if len(values) == 1 else f"({', '.join(values)})"
-    index, misfit = divmod(step["offset"], step["bytes"] // max(1, len(values)))
-    name = step.get("buffer", "")
+    index, misfit = divmod(step.offset, step.bytes // max(1, len(values)))
+    name = step.buffer
     if name.isidentifier() and not misfit:
         place = f"{name}[{index}]"
     else:
-        place = f"byte {step['offset']} of {name or 'memory'}"
+        place = f"byte {step.offset} of {name or 'memory'}"
     words = {
         "load": f"loads {value} from {place}",
         "store": f"stores {value} to {place}",
         "atomic": f"updates {place} atomically; after its whole warp that holds {value}",
     }
-    return f"{words[step['kind']]}  ({step['space']})"
+    return f"{words[step.kind]}  ({step.space})"
 
 
-def describe(step: Step) -> str:
+def describe(step: TraceStep) -> str:
     """Empty for a step that only enters a line, or moves the thread's own variables."""
-    match step["kind"]:
-        case "load" | "store" | "atomic" if step["space"] != "local":
+    match step.kind:
+        case "load" | "store" | "atomic" if step.space != "local":
             return _access(step)
         case "barrier":
-            return f"waits at the barrier until {step['threads']} threads are there"
+            return f"waits at the barrier until {step.threads} threads are there"
         case "warp-sync":
-            return f"meets the lanes {step['mask']} at {step['instruction']}"
+            return f"meets the lanes {step.mask} at {step.instruction}"
         case "fence":
             return "orders its memory accesses with a fence"
         case "cut":
@@ -95,11 +94,11 @@ def describe(step: Step) -> str:
     return ""
 
 
-def step_lines(steps: Sequence[Step], source: Source) -> Iterator[Text]:
+def step_lines(steps: Sequence[TraceStep], source: Source) -> Iterator[Text]:
     locator = Locator([source])
     previous = None
     for step in steps:
-        place = next(iter(locator.places(step)), None)
+        place = next(iter(locator.places(step.lines)), None)
         if place and not place.same_line(previous):
             previous = place
             file = "" if place.file.path == source.path else f"{place.file.path.name}:"
@@ -110,24 +109,22 @@ def step_lines(steps: Sequence[Step], source: Source) -> Iterator[Text]:
 
 
 def trace_lines(result: ExerciseResult, target: Target, source: Source) -> Iterator[Text]:
-    reports = [each["report"] for each in result.reports if each["who"] == "answer"]
+    reports = [each.report for each in result.reports if each.who == "answer"]
     if not reports:
         raise WarpbookError(f"the case '{target.case}' did not get as far as a kernel.")
-    report = next((each for each in reports if each.get("trace")), reports[0])
-    launches = report.get("launches", ())
+    report = next((each for each in reports if each.trace), reports[0])
+    launches = report.launches
     if target.launch >= len(launches):
         made = f"only {counted(len(launches), 'kernel')}" if launches else "no kernel"
         raise WarpbookError(f"in the case '{target.case}' your code launches {made}.")
     launch = launches[target.launch]
     who = f"thread {_position(target.thread)} of block {_position(target.block)}"
-    shape = (
-        f"{short_name(launch['kernel'])}<<<{_shape(launch['grid'])}, {_shape(launch['block'])}>>>"
-    )
-    pairs = zip((*target.block, *target.thread), (*launch["grid"], *launch["block"]), strict=True)
+    shape = f"{short_name(launch.kernel)}<<<{_shape(launch.grid)}, {_shape(launch.block)}>>>"
+    pairs = zip((*target.block, *target.thread), (*launch.grid, *launch.block), strict=True)
     if any(position >= extent for position, extent in pairs):
         raise WarpbookError(f"{shape} has no {who}.", "Choose another with --block and --thread.")
     heading = f"Tracing {who} in {shape}, launch {target.launch + 1} of {len(launches)}"
     yield Text(printable(f"{heading}, with {target.case}:"), "bold")
-    if not report.get("trace"):
+    if not report.trace:
         yield Text("The launch ended before this thread ran.")
-    yield from step_lines(report.get("trace", ()), source)
+    yield from step_lines(report.trace, source)

@@ -1,17 +1,13 @@
 #include "sim/runtime/kernels/modules.h"
 
-#include <cxxabi.h>
+#include "protocol/demangle.h"
 
 namespace warpbook::sim::runtime {
 namespace {
 
 // "scale<float>", of "void scale<float>(float*, int)".
 std::string readable_kernel_name(const std::string& mangled) {
-  if (!mangled.starts_with("_Z")) return mangled;
-  const std::unique_ptr<char, void (*)(void*)> full(
-      abi::__cxa_demangle(mangled.c_str(), nullptr, nullptr, nullptr), std::free);
-  if (!full) return mangled;
-  std::string name = full.get();
+  std::string name = demangled(mangled);
   int depth = 0;
   for (std::size_t at = name.size(); at-- > 0;) {
     depth += static_cast<int>(name[at] == ')') - static_cast<int>(name[at] == '(');

@@ -4,13 +4,13 @@
 #include <cstdint>
 #include <optional>
 #include <span>
-#include <stdexcept>
 
+#include "protocol/faults.h"
 #include "warpbook/driver.h"
 
 namespace warpbook {
 
-class CudaFailure : public std::runtime_error {
+class CudaFailure : public InternalError {
  public:
   CudaFailure(cudaError_t status, const std::string& action);
   cudaError_t status() const { return status_; }
@@ -19,16 +19,16 @@ class CudaFailure : public std::runtime_error {
   cudaError_t status_;
 };
 
-class Buffer {
+class GuardedBuffer {
  public:
   // Contents pass through in pieces, so that no second copy of a large buffer is ever held.
   using Fill = std::function<void(std::span<std::byte> piece)>;
   using Inspect = std::function<void(std::span<const std::byte> piece)>;
 
-  Buffer(Memory memory, std::size_t bytes);
-  ~Buffer();
-  Buffer(const Buffer&) = delete;
-  Buffer& operator=(const Buffer&) = delete;
+  GuardedBuffer(Memory memory, std::size_t bytes);
+  ~GuardedBuffer();
+  GuardedBuffer(const GuardedBuffer&) = delete;
+  GuardedBuffer& operator=(const GuardedBuffer&) = delete;
 
   void* data() const { return start_ + guard_; }
   std::size_t size() const { return size_; }

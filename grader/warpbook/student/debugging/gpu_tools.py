@@ -1,4 +1,4 @@
-"""Starts cuda-gdb or compute-sanitizer on one case, on the real card."""
+"""Starts cuda-gdb or compute-sanitizer on one case, on the real GPU."""
 
 from __future__ import annotations
 
@@ -8,6 +8,8 @@ import signal
 import subprocess
 import sys
 from pathlib import Path
+
+from msgspec.structs import replace
 
 from warpbook.base.errors import WarpbookError
 from warpbook.content.manifest import Exercise
@@ -25,9 +27,9 @@ def find_tool(name: str, toolchain: Toolchain) -> str | None:
 
 
 def default_tool(session: Session) -> str:
-    if session.backend.card and sys.stdin.isatty() and find_tool("cuda-gdb", session.toolchain):
+    if session.backend.gpu and sys.stdin.isatty() and find_tool("cuda-gdb", session.toolchain):
         return "cuda-gdb"
-    if session.backend.card and find_tool("compute-sanitizer", session.toolchain):
+    if session.backend.gpu and find_tool("compute-sanitizer", session.toolchain):
         return "memcheck"
     return "trace"
 
@@ -46,7 +48,7 @@ def tool_prefix(tool: str, toolchain: Toolchain, sources: Path) -> list[str]:
     return [program, "-q", *(word for each in commands for word in ("-ex", each)), "--args"]
 
 
-def run_on_card(
+def run_on_gpu(
     session: Session, exercise: Exercise, source: Source, case: str, seed: int, tool: str
 ) -> bool:
     """Returns whether the case gave the right result."""
@@ -55,8 +57,9 @@ def run_on_card(
         prefix = tool_prefix(tool, session.toolchain, scratch)
         programs = compile_answer(session, exercise, source, session.jobs, debuggable=True)
         request = Request(seed, test_filter="Correct.*", only_case=case)
-        argv = Judge(session, exercise, programs, request).command()
-        argv += ["--interactive", "--gtest_brief=1", *(f"--wrap-card={word}" for word in prefix)]
+        judge = Judge(session, exercise, programs, request)
+        flags = replace(judge.flags(), interactive=True, wrap_gpu=tuple(prefix))
+        argv = [*judge.command(flags), "--gtest_brief=1"]
         environment = without_gtest_settings(os.environ)
         # A debugger needs the terminal, and takes Ctrl-C for itself: the judge must outlive that.
         handler = signal.getsignal(signal.SIGINT)

@@ -1,4 +1,4 @@
-#include "runner/buffer.h"
+#include "runner/guarded_buffer.h"
 
 #include <sys/mman.h>
 
@@ -40,14 +40,13 @@ void* allocate(Memory memory, std::size_t bytes) {
 }  // namespace
 
 CudaFailure::CudaFailure(cudaError_t status, const std::string& action)
-    : std::runtime_error("could not " + action + ": " + cudaGetErrorString(status)),
-      status_(status) {}
+    : InternalError("could not " + action + ": " + cudaGetErrorString(status)), status_(status) {}
 
 void require(cudaError_t status, const char* action) {
   if (status != cudaSuccess) throw CudaFailure(status, action);
 }
 
-Buffer::Buffer(Memory memory, std::size_t bytes)
+GuardedBuffer::GuardedBuffer(Memory memory, std::size_t bytes)
     : memory_(memory),
       size_(bytes),
       guard_(memory == Memory::kPageable ? kPageBytes : backend::guard_bytes()) {
@@ -56,7 +55,7 @@ Buffer::Buffer(Memory memory, std::size_t bytes)
   write_range(guard_ + size_, guard_, fill_with_poison);
 }
 
-Buffer::~Buffer() {
+GuardedBuffer::~GuardedBuffer() {
   if (memory_ == Memory::kDevice) {
     cudaFree(start_);
   } else if (memory_ == Memory::kPageable) {
@@ -66,12 +65,12 @@ Buffer::~Buffer() {
   }
 }
 
-void Buffer::poison() {
+void GuardedBuffer::poison() {
   write(fill_with_poison);
   if (memory_ != Memory::kPageable) backend::mark_unwritten(data(), size_);
 }
 
-std::optional<std::int64_t> Buffer::damaged_guard() const {
+std::optional<std::int64_t> GuardedBuffer::damaged_guard() const {
   std::optional<std::int64_t> damage;
   for (const std::size_t zone : {std::size_t{0}, guard_ + size_}) {
     read_range(zone, guard_, [&](std::span<const std::byte> piece) {
@@ -84,7 +83,7 @@ std::optional<std::int64_t> Buffer::damaged_guard() const {
   return damage;
 }
 
-void Buffer::write_range(std::size_t first, std::size_t bytes, const Fill& fill) {
+void GuardedBuffer::write_range(std::size_t first, std::size_t bytes, const Fill& fill) {
   std::vector<std::byte> staging(on_host() ? 0 : std::min(bytes, kPieceBytes));
   for (std::size_t done = 0; done < bytes; done += kPieceBytes) {
     std::byte* target = start_ + first + done;
@@ -95,7 +94,7 @@ void Buffer::write_range(std::size_t first, std::size_t bytes, const Fill& fill)
   }
 }
 
-void Buffer::read_range(std::size_t first, std::size_t bytes, const Inspect& inspect) const {
+void GuardedBuffer::read_range(std::size_t first, std::size_t bytes, const Inspect& inspect) const {
   std::vector<std::byte> staging(on_host() ? 0 : std::min(bytes, kPieceBytes));
   for (std::size_t done = 0; done < bytes; done += kPieceBytes) {
     const std::byte* source = start_ + first + done;

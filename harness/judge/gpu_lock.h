@@ -1,4 +1,4 @@
-// Keeps every other judge on this machine off the card while a call is being timed.
+// Keeps every other judge on this machine off the GPU while a call is being timed.
 #pragma once
 
 #include "judge/process.h"
@@ -6,9 +6,9 @@
 namespace warpbook {
 
 // Held from construction to destruction, and shared with other judges unless made exclusive.
-class CardLock {
+class GpuLock {
  public:
-  CardLock();
+  GpuLock();
 
   void make_exclusive();
   void make_shared();
@@ -16,7 +16,7 @@ class CardLock {
  private:
   // Timed calls hold the queue together, and sharers wait until it is empty. So timed calls go in
   // one batch and the slow uploads between them in the next, instead of all taking turns.
-  Descriptor queue_, card_;
+  Descriptor queue_, gpu_;
 };
 
 }  // namespace warpbook

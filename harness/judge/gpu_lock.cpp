@@ -1,4 +1,4 @@
-#include "judge/card_lock.h"
+#include "judge/gpu_lock.h"
 
 #include <fcntl.h>
 #include <sys/file.h>
@@ -22,36 +22,37 @@ int open_lock_file(const std::string& name) {
   } else {
     file = open(path.c_str(), kFlags);
   }
-  if (file < 0) throw Fault("could not open " + path + ": " + std::strerror(errno));
+  if (file < 0) throw InternalError("could not open " + path + ": " + std::strerror(errno));
   return file;
 }
 
 void lock(const Descriptor& file, int mode) {
   while (flock(file.get(), mode) != 0) {
     if (errno != EINTR)
-      throw Fault(std::string("could not lock the card: ") + std::strerror(errno));
+      throw InternalError(std::string("could not lock the GPU: ") + std::strerror(errno));
   }
 }
 
 }  // namespace
 
-CardLock::CardLock() {
+GpuLock::GpuLock() {
+  // Judges of every release must agree on these names.
   queue_.reset(open_lock_file("card-queue"));
-  card_.reset(open_lock_file("card"));
+  gpu_.reset(open_lock_file("card"));
   make_shared();
 }
 
-void CardLock::make_exclusive() {
-  lock(card_, LOCK_UN);
+void GpuLock::make_exclusive() {
+  lock(gpu_, LOCK_UN);
   lock(queue_, LOCK_SH);
-  lock(card_, LOCK_EX);
+  lock(gpu_, LOCK_EX);
 }
 
-void CardLock::make_shared() {
-  lock(card_, LOCK_UN);
+void GpuLock::make_shared() {
+  lock(gpu_, LOCK_UN);
   lock(queue_, LOCK_UN);
   lock(queue_, LOCK_EX);
-  lock(card_, LOCK_SH);
+  lock(gpu_, LOCK_SH);
   lock(queue_, LOCK_UN);
 }
 

@@ -1,4 +1,4 @@
-#include "judge/card_lock.h"
+#include "judge/gpu_lock.h"
 
 #include <gtest/gtest.h>
 
@@ -8,25 +8,25 @@
 namespace warpbook {
 namespace {
 
-TEST(CardLock, ATimedCallIsAloneAndEveryJudgeGetsItsTurn) {
+TEST(GpuLock, ATimedCallIsAloneAndEveryJudgeGetsItsTurn) {
   constexpr int kJudges = 6, kCalls = 50;
-  std::atomic<int> on_card = 0, disturbed = 0;
-  const auto use_card = [&](bool timed) {
-    const int others = on_card++;
+  std::atomic<int> on_gpu = 0, disturbed = 0;
+  const auto use_gpu = [&](bool timed) {
+    const int others = on_gpu++;
     std::this_thread::yield();
-    if (timed && (others != 0 || on_card != 1)) ++disturbed;
-    --on_card;
+    if (timed && (others != 0 || on_gpu != 1)) ++disturbed;
+    --on_gpu;
   };
   std::vector<std::thread> judges(kJudges);
   for (std::thread& judge : judges) {
     judge = std::thread([&] {
       for (int call = 0; call < kCalls; ++call) {
-        CardLock lock;
-        use_card(false);
+        GpuLock lock;
+        use_gpu(false);
         lock.make_exclusive();
-        use_card(true);
+        use_gpu(true);
         lock.make_shared();
-        use_card(false);
+        use_gpu(false);
       }
     });
   }
