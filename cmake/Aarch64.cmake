@@ -7,3 +7,5 @@ set(CMAKE_CXX_COMPILER aarch64-linux-gnu-g++)
 set(CMAKE_CROSSCOMPILING_EMULATOR qemu-aarch64)
 # An installed GoogleTest is built for this machine, so take its sources instead.
 set(CMAKE_DISABLE_FIND_PACKAGE_GTest ON)
+# Left to choose, the build would try nvcc before the script has told it where its headers are.
+set(WARPBOOK_NVCC_HOST_COMPILER ${CMAKE_CXX_COMPILER} CACHE STRING "")
