@@ -165,10 +165,9 @@ InstructionInfo decode_atomic(Builder& builder, const ptx::Instruction& instruct
     result = builder.destination_of_any_width(operand_at(instruction, next++), storage);
   }
   const Address address = builder.address(operand_at(instruction, next++), form.space);
-  std::vector<Register> values;
-  for (int i = 0; i < (form.atomic == kCompareAndSwap ? 2 : 1); ++i) {
-    values.push_back(builder.source(operand_at(instruction, next++), storage, form.type));
-  }
+  std::vector<Register> values(form.atomic == kCompareAndSwap ? 2 : 1);
+  for (Register& value : values)
+    value = builder.source(operand_at(instruction, next++), storage, form.type);
   Op& op = emit_access(builder, atomic, form, {result}, address, values);
   op.global_atomic = alu::select_atomic(instruction, false);
   op.shared_atomic = alu::select_atomic(instruction, true);
