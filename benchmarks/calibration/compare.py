@@ -82,7 +82,7 @@ def timings(name: str, groups: Sequence[str] = ()) -> list[Timing]:
     result = []
     for row in map(json.loads, simulate(name, _SAMPLING, groups)):
         group, case, report = row["group"], row["case"], row["report"]
-        if problems := report["findings"] or report["unsupported"]:
+        if problems := report["findings"] + report["unsupported"] + report["internal_errors"]:
             raise RuntimeError(f"{group}, {case}: {problems[0]}")
         modelled = report["modelled_seconds"] if row["on_host_clock"] else _between_events(report)
         result.append(Timing(group, case, measured[group, case], modelled, report))

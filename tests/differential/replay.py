@@ -23,7 +23,7 @@ def replay(command: list[str], recording: Path, debug_ptx: Path | None, seed: in
             return [f"exit status {run.returncode}, and no report"]
         report = json.loads(report_path.read_text())
     problems = [f"exit status {run.returncode}"] if run.returncode else []
-    for key in ["findings", "unsupported"]:
+    for key in ["findings", "unsupported", "internal_errors"]:
         problems += [f"{key}: {json.dumps(entry)}" for entry in report[key]]
     return problems + differences(recording.read_text(), run.stdout)
 

@@ -33,6 +33,7 @@ class Kernel:
     launches: int = 0
     seconds: float = 0
     seconds_by_line: float = 0  # Of the launches whose lines the report kept.
+    counters: Counters = field(default_factory=dict)
     lines: dict[tuple[File, int], Line] = field(default_factory=dict)
 
     @property
@@ -125,6 +126,8 @@ def _add_launch(kernel: Kernel, launch: Launch, locator: Locator) -> None:
     kernel.launches += launch.launches
     kernel.seconds += seconds
     kernel.seconds_by_line += seconds if launch.lines else 0
+    for name, count in launch.counters.items():
+        kernel.counters[name] = kernel.counters.get(name, 0) + count
     kernel.slowest = max(kernel.slowest, _one_of(launch), key=lambda each: each.modelled_seconds)
     for cost in launch.lines:
         places = locator.places(cost.lines)

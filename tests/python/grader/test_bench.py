@@ -15,6 +15,7 @@ from warpbook.grading import Request
 from warpbook.grading.judge import Judge
 from warpbook.grading.programs import Programs, compile_answer
 from warpbook.grading.results import Speed
+from warpbook.records.events import SpeedEvent
 from warpbook.reports.text import limit_words
 from warpbook.toolchain.backend import Backend, Card
 from warpbook.verification.variants import solution_of, variants_of
@@ -137,7 +138,7 @@ def test_one_judge_can_repeat_a_verdict_on_fresh_inputs(session, catalogue, tmp_
     judge = Judge(session, exercise, programs, Request(1, test_filter="Fast.*", repeats=3))
     events = []
     judge.run(judge.expected_checks(), tmp_path, events.append)
-    assert len({event["speedup"] for event in events if event["event"] == "speed"}) == 3
+    assert len({event.speedup for event in events if isinstance(event, SpeedEvent)}) == 3
 
 
 def test_the_limit_is_timed_only_on_request(session, exercise):

@@ -4,9 +4,10 @@ import subprocess
 
 import pytest
 
-from warpbook.diagnostics.places import Locator
 from warpbook.profile import nsight, timeline, wording
-from warpbook.profile.records import Kernel, Profile, Run, read_run
+from warpbook.profile.records import Kernel, Profile, Run
+from warpbook.records.findings import SiteRecord
+from warpbook.records.report import Work
 
 
 def put_answer(profile, text, name="vector_add"):
@@ -101,13 +102,13 @@ def test_wrong_use_is_named(profile, arguments, complaint):
     assert complaint in result.stderr
 
 
-def work(kind, start, end, stream=0, **more):
-    return dict(kind=kind, start=start, end=end, stream=stream, device=0, name="k", **more)
+def work(kind, start, end, stream=0, bytes=0):
+    site = SiteRecord("call", (), ())
+    return Work(kind, "k", 0, stream, 0, start, end, bytes, False, False, "", "", site)
 
 
 def run_of(*works, seconds=1, calls=None):
-    report = {"modelled_seconds": seconds, "timeline": works, "api_calls": calls or {}}
-    return read_run(report, Locator([]))
+    return Run(seconds, kernels=(), timeline=works, api_calls=calls or {})
 
 
 @pytest.mark.parametrize(
@@ -139,7 +140,7 @@ def test_a_crowded_timeline_stays_small():
 
 def test_nsight_commands_keep_odd_names_whole(tmp_path):
     source = tmp_path / "it's $HOME; odd.cu"
-    run = Run(1, [Kernel("void ns::blur<4>(float*)", {}, launches=2)], (), {})
+    run = Run(1, [Kernel("void ns::blur<4>(float*)", gpu=None, slowest=None, launches=2)], (), {})
     commands = nsight.commands(["echo", "a b; c"], Profile("", run, baseline=run), source, tmp_path)
     ncu, nsys = map(shlex.split, commands)
     assert ncu[ncu.index("-k") :][:4] == ["-k", "regex:^(blur)$", "-c", "4"]
