@@ -6,11 +6,13 @@ import re
 from dataclasses import replace
 
 from warpbook.base.errors import WarpbookError
+from warpbook.base.sources import Source
 from warpbook.bench.records import Row
 from warpbook.content.manifest import LIBRARIES, Exercise
-from warpbook.grading import Request, grade_answer
+from warpbook.grading.answer import grade_answer
 from warpbook.grading.programs import Programs, compile_answer
-from warpbook.toolchain.compiler import CompileFailure, Source
+from warpbook.grading.request import Request
+from warpbook.toolchain.compiler import CompileFailure
 from warpbook.toolchain.session import Session
 
 CONTENDERS = ("yours", "baseline", "solution", "tuned", "library")

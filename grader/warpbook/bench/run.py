@@ -7,6 +7,7 @@ from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import replace
 
 from warpbook.base.errors import WarpbookError
+from warpbook.base.scratch import scratch_folder
 from warpbook.bench.contenders import CONTENDERS, Prepared, prepare
 from warpbook.bench.records import ROWS, Comparison, Row
 from warpbook.content.manifest import Exercise
@@ -17,7 +18,6 @@ from warpbook.grading.programs import Programs
 from warpbook.grading.request import Request
 from warpbook.records.events import ComparisonEvent, ComparisonRow, Event, FaultEvent
 from warpbook.records.flags import BenchPlan, ContenderFiles
-from warpbook.toolchain.compiler import scratch_folder
 from warpbook.toolchain.session import Session
 
 

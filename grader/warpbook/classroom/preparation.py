@@ -13,7 +13,7 @@ from warpbook.confinement.choice import NoConfinement, confined
 from warpbook.content.catalogue import Catalogue
 from warpbook.content.course import Assignment, Course
 from warpbook.content.manifest import Exercise
-from warpbook.grading import grade_answer
+from warpbook.grading.answer import grade_answer
 from warpbook.grading.programs import why_it_cannot_run
 from warpbook.toolchain.session import Session
 

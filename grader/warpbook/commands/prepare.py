@@ -22,11 +22,11 @@ def command(
 
     from warpbook import environment
     from warpbook.base.files import is_plain
+    from warpbook.base.scratch import scratch_folder
     from warpbook.base.workspace import Workspace, shared_tools
     from warpbook.content.catalogue import Catalogue
     from warpbook.environment import INSTALLED_BOOK
     from warpbook.toolchain.build import Build
-    from warpbook.toolchain.compiler import scratch_folder
 
     workspace = Workspace.find()
     if shared:

@@ -51,12 +51,12 @@ def command(
     devices: Annotated[int, typer.Option(min=1, max=4, help="How many GPUs a program sees.")] = 2,
 ) -> None:
     """Show where the time goes, by the simulator's cost model."""
+    from warpbook.base.sources import Source
     from warpbook.base.workspace import Workspace
     from warpbook.content.catalogue import Catalogue
     from warpbook.grading.whole_program import build_program, read_sources
     from warpbook.profile import collect, nsight
     from warpbook.student import progress
-    from warpbook.toolchain.compiler import Source
     from warpbook.toolchain.session import Session
 
     if html and (html.is_dir() or html.suffix in (".cu", ".cuh", ".cpp", ".c", ".h")):

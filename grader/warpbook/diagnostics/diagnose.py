@@ -5,6 +5,7 @@ from __future__ import annotations
 from collections.abc import Sequence
 from dataclasses import replace
 
+from warpbook.base.sources import Source
 from warpbook.base.units import counted
 from warpbook.diagnostics.case import Case, Words, read_sites
 from warpbook.diagnostics.kinds import nudge_for
@@ -13,7 +14,6 @@ from warpbook.diagnostics.record import Diagnostic, Label, Remark
 from warpbook.diagnostics.wording import word
 from warpbook.records.findings import FactType, FindingRecord
 from warpbook.records.report import UnsupportedUse
-from warpbook.toolchain.compiler import Source
 
 _UNOPTIMISED = "this showed without optimisation; the optimiser hides it today, but need not"
 _UNSUPPORTED_FACTS: dict[str, FactType] = {"what": "text", "buffer": "text", "unoptimised": "flag"}

@@ -8,10 +8,9 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from warpbook.base.errors import WarpbookError
-from warpbook.base.sources import read_text, without_comments
+from warpbook.base.sources import Source, read_text, without_comments
 from warpbook.diagnostics.symbols import host_lines
 from warpbook.records.findings import Frame, SiteRecord, SourceLine
-from warpbook.toolchain.compiler import Source
 
 _LIBRARY = re.compile(r"/lib(c|stdc\+\+|warpbook_sim)\.so[.\d]*$")
 

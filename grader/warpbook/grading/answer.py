@@ -11,7 +11,8 @@ from pathlib import Path
 from threading import Thread
 
 from warpbook.base.errors import Cause, Unsupported, WarpbookError
-from warpbook.base.sources import UnreadableSource
+from warpbook.base.scratch import scratch_folder
+from warpbook.base.sources import Source, UnreadableSource
 from warpbook.content.manifest import Exercise
 from warpbook.content.stubs import is_untouched
 from warpbook.diagnostics import Diagnostic
@@ -34,7 +35,7 @@ from warpbook.grading.request import Request
 from warpbook.grading.results import ExerciseResult, Finding, StageResult, StageState
 from warpbook.grading.scoring import decide
 from warpbook.grading.transcript import EarlyStop, Transcript
-from warpbook.toolchain.compiler import CompileFailure, Source, scratch_folder
+from warpbook.toolchain.compiler import CompileFailure
 from warpbook.toolchain.session import Session
 
 

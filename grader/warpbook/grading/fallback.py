@@ -10,13 +10,13 @@ from collections.abc import Callable
 from dataclasses import replace
 
 from warpbook.base.errors import Cause
+from warpbook.base.sources import Source
 from warpbook.content.manifest import Exercise
 from warpbook.grading.gpu_limits import limit_behind
 from warpbook.grading.programs import arch_obstacle
 from warpbook.grading.request import Request, Update
 from warpbook.grading.results import ExerciseResult, Finding
 from warpbook.toolchain.backend import Backend
-from warpbook.toolchain.compiler import Source
 from warpbook.toolchain.session import Session
 
 Grade = Callable[[Session, Request], ExerciseResult]

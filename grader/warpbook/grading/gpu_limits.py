@@ -4,11 +4,11 @@ from __future__ import annotations
 
 from collections.abc import Sequence
 
+from warpbook.base.sources import Source
 from warpbook.content.manifest import Exercise
 from warpbook.grading.programs import compile_answer
 from warpbook.grading.results import Finding
 from warpbook.toolchain.backend import free_gpu_memory
-from warpbook.toolchain.compiler import Source
 from warpbook.toolchain.session import Session
 
 # The answer and the baseline each need a CUDA context, their buffers, and room to flush L2.

@@ -12,6 +12,7 @@ from msgspec.structs import replace
 
 from warpbook.base import process
 from warpbook.base.errors import AnswerError, WarpbookError
+from warpbook.base.scratch import scratch_folder
 from warpbook.content.manifest import Exercise
 from warpbook.grading.evidence import (
     CheckOutcome,
@@ -24,7 +25,6 @@ from warpbook.grading.programs import Programs
 from warpbook.grading.request import Request
 from warpbook.records.events import Event, decode_event
 from warpbook.records.flags import JudgeFlags
-from warpbook.toolchain.compiler import scratch_folder
 from warpbook.toolchain.session import Session
 
 # The judge limits each call of the answer. This only stops a judge that is itself stuck.
@@ -196,7 +196,7 @@ class Judge:
         if session.runner_sandbox is None:
             return ()
         built = session.build.folder
-        files = [programs.for_simulator, programs.debug_ptx, programs.for_card]
+        files = [programs.for_simulator, programs.debug_ptx, programs.for_gpu]
         # Not the whole folder: the judge lies there too, with the hidden checks compiled in.
         checks = session.build.exercise_folder(self._exercise.id)
         readable = [

@@ -5,12 +5,11 @@ from __future__ import annotations
 import difflib
 import re
 
-from warpbook.base.sources import without_comments
+from warpbook.base.sources import Source, without_comments
 from warpbook.content.manifest import Exercise
 from warpbook.diagnostics import Diagnostic, Label, Remark
 from warpbook.diagnostics.compile_errors.pasted import pasted_characters
 from warpbook.toolchain.commands import Toolchain
-from warpbook.toolchain.compiler import Source
 
 _CALLED = re.compile(r"(\w+)\s*\(")
 _DEFINED = re.compile(r"^[^\s#(){}=][^(){}=;\n]*?\b(\w+)\s*\([^;{}]*\)\s*\{", re.MULTILINE)

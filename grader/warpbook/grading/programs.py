@@ -8,9 +8,10 @@ from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass
 from pathlib import Path
 
+from warpbook.base.sources import Source
 from warpbook.content.manifest import Exercise
 from warpbook.toolchain.backend import Gpu
-from warpbook.toolchain.compiler import Product, Source
+from warpbook.toolchain.compiler import Product
 from warpbook.toolchain.session import Session
 
 
@@ -20,10 +21,6 @@ class Programs:
     debug_ptx: Path | None
     for_gpu: Path | None
     warnings: str
-
-    @property
-    def for_card(self) -> Path | None:  # OLD
-        return self.for_gpu
 
 
 def simulator_control_in(programs: Programs) -> str:

@@ -8,6 +8,7 @@ from pathlib import Path
 from msgspec.structs import asdict
 
 from warpbook.base.errors import Cause
+from warpbook.base.sources import Source
 from warpbook.content.manifest import Exercise
 from warpbook.diagnostics import diagnose
 from warpbook.grading.evidence import CheckOutcome, stage_of
@@ -17,7 +18,6 @@ from warpbook.grading.results import Finding, Printed, Speed, StageResult
 from warpbook.grading.scoring import stage_state
 from warpbook.records import events
 from warpbook.toolchain.commands import Toolchain
-from warpbook.toolchain.compiler import Source
 
 _MOST_PRINTED = 4000
 

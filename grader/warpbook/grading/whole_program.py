@@ -14,6 +14,8 @@ from msgspec.structs import replace
 
 from warpbook.base import process
 from warpbook.base.errors import Unsupported, WarpbookError
+from warpbook.base.scratch import scratch_folder
+from warpbook.base.sources import Source
 from warpbook.content.manifest import DEFAULT_ARCH
 from warpbook.diagnostics import Diagnostic, diagnose_all, diagnose_unsupported
 from warpbook.records.findings import FindingRecord
@@ -21,7 +23,7 @@ from warpbook.records.options import ProcessOptions
 from warpbook.records.report import Report, decode_report
 from warpbook.records.strict import encode
 from warpbook.toolchain.backend import targets_of
-from warpbook.toolchain.compiler import CompileFailure, Product, Source, scratch_folder
+from warpbook.toolchain.compiler import CompileFailure, Product
 from warpbook.toolchain.session import Session
 
 _SUFFIXES = (".cu", ".cpp", ".cc", ".cxx", ".c")

@@ -10,8 +10,10 @@ from dataclasses import replace
 from warpbook.base import process
 from warpbook.base.errors import Cancelled
 from warpbook.content.manifest import Exercise
-from warpbook.grading import ExerciseResult, Request, grade_answer
+from warpbook.grading.answer import grade_answer
 from warpbook.grading.batch import grade_submitted
+from warpbook.grading.request import Request
+from warpbook.grading.results import ExerciseResult
 from warpbook.grading.submission import Submission
 from warpbook.toolchain.session import Session
 

@@ -7,7 +7,8 @@ from dataclasses import dataclass
 
 from warpbook.base.errors import WarpbookError
 from warpbook.content.manifest import LEAST_THRESHOLD, Exercise
-from warpbook.grading import Request, grade_answer
+from warpbook.grading.answer import grade_answer
+from warpbook.grading.request import Request
 from warpbook.grading.results import Speed
 from warpbook.toolchain.session import Session
 from warpbook.verification.variants import Variant, variants_of

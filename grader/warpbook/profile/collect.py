@@ -6,17 +6,19 @@ from collections.abc import Sequence
 from dataclasses import dataclass, replace
 
 from warpbook.base.errors import Unsupported, WarpbookError
+from warpbook.base.sources import Source
 from warpbook.content.manifest import Exercise
 from warpbook.content.stubs import is_untouched
 from warpbook.diagnostics import Diagnostic
 from warpbook.diagnostics.compile_errors import explain_failure
 from warpbook.diagnostics.places import Locator
-from warpbook.grading import Request, grade_answer
+from warpbook.grading.answer import grade_answer
+from warpbook.grading.request import Request
 from warpbook.grading.whole_program import build_program, run_program
 from warpbook.profile.records import Profile, read_run
 from warpbook.records.options import ProcessOptions, RegionOptions
 from warpbook.toolchain.backend import Backend
-from warpbook.toolchain.compiler import CompileFailure, Source
+from warpbook.toolchain.compiler import CompileFailure
 from warpbook.toolchain.session import Session
 
 

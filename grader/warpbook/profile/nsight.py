@@ -9,14 +9,14 @@ from pathlib import Path
 from msgspec.structs import replace
 
 from warpbook.base.files import write_atomically
+from warpbook.base.sources import Source
 from warpbook.base.workspace import shown
 from warpbook.content.manifest import Exercise
-from warpbook.grading import Request
 from warpbook.grading.judge import Judge
 from warpbook.grading.programs import build_targets, compile_answer
+from warpbook.grading.request import Request
 from warpbook.profile.collect import largest_checks
 from warpbook.profile.records import Profile
-from warpbook.toolchain.compiler import Source
 from warpbook.toolchain.session import Session
 
 _MOST_LAUNCHES = 10

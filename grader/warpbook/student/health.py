@@ -84,7 +84,7 @@ def _graphics(nvcc: Path | None) -> Iterator[Observation]:
     if driver.version:
         supported = f"{driver.version // 1000}.{driver.version % 1000 // 10}"
         yield Observation("ok", "driver", f"supports CUDA {supported}")
-    for card in driver.cards:
+    for card in driver.gpus:
         yield Observation("ok", "GPU", f"{card.name}, sm_{card.arch}")
     if nvcc and (obstacle := find_obstacle(driver, probes.version_of(nvcc)[0], targets_of(nvcc))):
         text = f"the simulator, because {obstacle.problem}"

@@ -9,9 +9,10 @@ from warpbook.base import process
 from warpbook.base.errors import WarpbookError
 from warpbook.content.catalogue import Catalogue
 from warpbook.content.manifest import Exercise
-from warpbook.grading import ExerciseResult, Request, grade_answer
+from warpbook.grading.answer import grade_answer
 from warpbook.grading.batch import build_checks, grade_all, in_order
-from warpbook.grading.request import Update, fresh_seed
+from warpbook.grading.request import Request, Update, fresh_seed
+from warpbook.grading.results import ExerciseResult
 from warpbook.student import progress
 from warpbook.toolchain.session import Session
 

@@ -29,18 +29,11 @@ class Gpu:
     lacks: tuple[str, ...] = ()  # Optional features, such as "managed memory".
 
 
-Card = Gpu  # OLD
-
-
 @dataclass(frozen=True)
 class Driver:
     status: int  # What cuInit returned; negative if the driver crashed or hung.
     version: int  # The newest CUDA that it supports: 13000 for 13.0.
     gpus: tuple[Gpu, ...]
-
-    @property
-    def cards(self) -> tuple[Gpu, ...]:  # OLD
-        return self.gpus
 
 
 @dataclass(frozen=True)
@@ -57,10 +50,6 @@ class Backend:
     gpu: Gpu | None = None
     obstacle: Obstacle | None = None
     may_fall_back: bool = False  # `auto` chose the GPU, so the simulator may give a verdict too.
-
-    @property
-    def card(self) -> Gpu | None:  # OLD
-        return self.gpu
 
 
 def _ask_driver(*arguments: str) -> str | None:

@@ -19,8 +19,8 @@ from warpbook.base import process
 from warpbook.base.cache import Cache, key_of
 from warpbook.base.errors import AnswerError, WarpbookError
 from warpbook.base.includes import local_headers
-from warpbook.base.scratch import scratch_folder as scratch_folder  # OLD
-from warpbook.base.sources import Source as Source  # OLD
+from warpbook.base.scratch import scratch_folder
+from warpbook.base.sources import Source
 from warpbook.content.manifest import DEFAULT_ARCH
 from warpbook.toolchain.commands import Toolchain
 

@@ -7,9 +7,10 @@ from typing import Any
 
 from warpbook.content.manifest import Exercise
 from warpbook.diagnostics import render_text
-from warpbook.grading import ExerciseResult, Request, grade_answer
+from warpbook.grading.answer import grade_answer
 from warpbook.grading.programs import why_it_cannot_run
-from warpbook.grading.results import Finding
+from warpbook.grading.request import Request
+from warpbook.grading.results import ExerciseResult, Finding
 from warpbook.reports.json_report import exercise_json
 from warpbook.toolchain.session import Session
 from warpbook.verification.variants import Variant

@@ -5,8 +5,8 @@ from class_folders import write
 
 from warpbook.confinement.choice import NoConfinement, confined
 from warpbook.diagnostics import render_text
-from warpbook.grading import Request
 from warpbook.grading.batch import grade_submitted
+from warpbook.grading.request import Request
 from warpbook.grading.submission import open_submission
 
 KERNELS = """\

@@ -11,8 +11,9 @@ from class_folders import write
 
 from machine import require
 from warpbook.base import process
+from warpbook.base.sources import Source
 from warpbook.confinement.choice import MECHANISMS, NoConfinement, confined, mechanism_of
-from warpbook.toolchain.compiler import CompileFailure, Source
+from warpbook.toolchain.compiler import CompileFailure
 
 PROBE = r"""
 #include <arpa/inet.h>

@@ -9,6 +9,7 @@ from msgspec.structs import replace
 from rich.cells import cell_len
 from rich.console import Console
 
+from warpbook.base.sources import Source
 from warpbook.diagnostics import (
     Diagnostic,
     Label,
@@ -20,7 +21,6 @@ from warpbook.diagnostics import (
 )
 from warpbook.diagnostics.symbols import short_name
 from warpbook.records.findings import FindingRecord, SiteRecord, SourceLine
-from warpbook.toolchain.compiler import Source
 
 
 def site(role, *lines):

@@ -8,10 +8,10 @@ from pathlib import Path
 import pytest
 from programs import CASES, MISTAKES, PROGRAMS, all_mistakes_in_one
 
+from warpbook.base.sources import Source
 from warpbook.diagnostics import render_text
 from warpbook.grading.whole_program import build_program, run_program
 from warpbook.records.options import ProcessOptions
-from warpbook.toolchain.compiler import Source
 from warpbook.toolchain.session import Session
 
 SNAPSHOTS = Path(__file__).with_name("snapshots")

@@ -4,16 +4,16 @@ import pytest
 from students import UNGUARDED
 
 from warpbook.base.errors import WarpbookError
+from warpbook.base.sources import Source
 from warpbook.grading.programs import build_targets, compile_answer, why_it_cannot_run
 from warpbook.student.debugging import card
 from warpbook.toolchain import backend
-from warpbook.toolchain.backend import Backend, Card, Driver, choose_backend
-from warpbook.toolchain.compiler import Source
+from warpbook.toolchain.backend import Backend, Driver, Gpu, choose_backend
 
-T4 = Card("Tesla T4", 75)
+T4 = Gpu("Tesla T4", 75)
 
 
-def test_a_card_that_answers_is_used(session, monkeypatch):
+def test_a_gpu_that_answers_is_used(session, monkeypatch):
     monkeypatch.setattr(backend, "find_driver", lambda: Driver(0, 99000, (T4,)))
     assert choose_backend("auto", session.toolchain) == Backend("gpu", T4, may_fall_back=True)
     assert choose_backend("gpu", session.toolchain) == Backend("gpu", T4)
@@ -24,12 +24,12 @@ def test_a_card_that_answers_is_used(session, monkeypatch):
     ("driver", "why"),
     [
         (Driver(0, 11080, (T4,)), "driver supports CUDA 11.8"),
-        (Driver(0, 99000, (Card("GTX 1060", 61),)), "need sm_75"),
-        (Driver(0, 99000, (Card("Tomorrow", 990),)), "cannot compile for the Tomorrow"),
+        (Driver(0, 99000, (Gpu("GTX 1060", 61),)), "need sm_75"),
+        (Driver(0, 99000, (Gpu("Tomorrow", 990),)), "cannot compile for the Tomorrow"),
         (Driver(803, 13000, ()), "error 803"),
     ],
 )
-def test_an_unusable_card_falls_back_and_says_why(session, monkeypatch, driver, why):
+def test_an_unusable_gpu_falls_back_and_says_why(session, monkeypatch, driver, why):
     monkeypatch.setattr(backend, "find_driver", lambda: driver)
     chosen = choose_backend("auto", session.toolchain)
     assert chosen.name == "sim" and why in chosen.obstacle.problem and chosen.obstacle.remedy
@@ -44,23 +44,23 @@ def test_asking_for_a_gpu_without_one_is_an_error(session, monkeypatch):
         choose_backend("gpu", session.toolchain)
 
 
-def test_an_exercise_newer_than_the_card_is_not_run_on_it(session, exercise):
-    on_card = replace(session, backend=Backend("gpu", T4))
-    assert build_targets(on_card, exercise) == ["checks_vector_add", "baseline_gpu_vector_add"]
-    assert "needs sm_80" in why_it_cannot_run(on_card, replace(exercise, arch=80))
+def test_an_exercise_newer_than_the_gpu_is_not_run_on_it(session, exercise):
+    on_gpu = replace(session, backend=Backend("gpu", T4))
+    assert build_targets(on_gpu, exercise) == ["checks_vector_add", "baseline_gpu_vector_add"]
+    assert "needs sm_80" in why_it_cannot_run(on_gpu, replace(exercise, arch=80))
 
 
-def test_a_debugger_goes_around_the_cards_runner(session, exercise, tmp_path, monkeypatch):
+def test_a_debugger_goes_around_the_gpus_runner(session, exercise, tmp_path, monkeypatch):
     """The stand-in for cuda-gdb notes its arguments, and never starts the runner."""
     tool = tmp_path / "tool"
     tool.write_text('#!/bin/sh\nprintf "%s\\n" "$@" > "$0.arguments"\n')
     tool.chmod(0o755)
     monkeypatch.setattr(card, "find_tool", lambda *_: str(tool))
     session.build.ensure("checks_vector_add")
-    on_card = replace(session, backend=Backend("gpu", T4))
+    on_gpu = replace(session, backend=Backend("gpu", T4))
     source = Source(exercise.answer, UNGUARDED)
-    assert not card.run_on_card(on_card, exercise, source, "n = 1", 1, "cuda-gdb")
+    assert not card.run_on_card(on_gpu, exercise, source, "n = 1", 1, "cuda-gdb")
     *_, separator, runner, answer, _ = (tmp_path / "tool.arguments").read_text().splitlines()
     assert separator == "--args" and runner.endswith("/runner_gpu")
-    programs = compile_answer(on_card, exercise, source, 1, debuggable=True)
-    assert answer == str(programs.for_card)
+    programs = compile_answer(on_gpu, exercise, source, 1, debuggable=True)
+    assert answer == str(programs.for_gpu)

@@ -11,13 +11,13 @@ from warpbook.bench import chart, wording
 from warpbook.bench.contenders import prepare
 from warpbook.bench.records import Comparison, Row
 from warpbook.content.manifest import read_exercise
-from warpbook.grading import Request
 from warpbook.grading.judge import Judge
 from warpbook.grading.programs import Programs, compile_answer
+from warpbook.grading.request import Request
 from warpbook.grading.results import Speed
 from warpbook.records.events import SpeedEvent
 from warpbook.reports.text import limit_words
-from warpbook.toolchain.backend import Backend, Card
+from warpbook.toolchain.backend import Backend, Gpu
 from warpbook.verification.variants import solution_of, variants_of
 
 SVG = "{http://www.w3.org/2000/svg}"
@@ -30,7 +30,7 @@ def bench(student, *arguments):
     return done, comparison, {row["name"]: row for row in comparison["rows"]}
 
 
-def test_without_a_card_everything_is_modelled_and_says_so(student):
+def test_without_a_gpu_everything_is_modelled_and_says_so(student):
     student.save(RIGHT)
     done, comparison, rows = bench(student, "vector_add")
     assert done.returncode == 0
@@ -83,12 +83,12 @@ def test_wrong_use(student, arguments, complaint):
 
 
 @pytest.mark.parametrize("name", [p.parent.name for p in ROOT.glob("solutions/*/*/library.cu")])
-def test_each_library_call_compiles_for_a_card(session, catalogue, name):
-    beside_a_card = replace(session, backend=Backend("gpu", Card("some card", 86)))
-    prepared = prepare(beside_a_card, catalogue.get(name), "library", jobs=1)
+def test_each_library_call_compiles_for_a_gpu(session, catalogue, name):
+    beside_a_gpu = replace(session, backend=Backend("gpu", Gpu("some GPU", 86)))
+    prepared = prepare(beside_a_gpu, catalogue.get(name), "library", jobs=1)
     if isinstance(prepared, Row) and "toolkit lacks" in prepared.reason:
         pytest.skip(prepared.reason)
-    assert prepared.for_card.is_file()
+    assert prepared.for_gpu.is_file()
     assert prepared.warnings == ""
 
 

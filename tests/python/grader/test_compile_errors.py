@@ -3,11 +3,12 @@ from dataclasses import replace
 import pytest
 from students import BROKEN, RIGHT
 
+from warpbook.base.sources import Source
 from warpbook.diagnostics import render_text
 from warpbook.diagnostics.compile_errors import explain_failure, explain_warnings
-from warpbook.grading import grade_answer
+from warpbook.grading.answer import grade_answer
 from warpbook.grading.missing import belongs_to_runtime, explain_missing
-from warpbook.toolchain.compiler import CompileFailure, Source
+from warpbook.toolchain.compiler import CompileFailure
 
 OLD_BOOK = """\
 texture<float, 1> heat;

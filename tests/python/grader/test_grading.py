@@ -11,9 +11,10 @@ from xml.etree import ElementTree
 import pytest
 from students import BROKEN, RIGHT, UNGUARDED
 
-from warpbook.grading import Request, grade_answer
+from warpbook.base.sources import Source
+from warpbook.grading.answer import grade_answer
 from warpbook.grading.judge import Judge
-from warpbook.toolchain.compiler import Source
+from warpbook.grading.request import Request
 
 CALL = "  add<<<"
 

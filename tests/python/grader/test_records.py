@@ -10,14 +10,14 @@ from msgspec.structs import asdict, replace
 from students import RIGHT, UNGUARDED
 
 from warpbook.base.errors import WarpbookError
-from warpbook.grading import Request
+from warpbook.base.sources import Source
 from warpbook.grading.judge import Judge
 from warpbook.grading.programs import build_targets, compile_answer
+from warpbook.grading.request import Request
 from warpbook.records import events
 from warpbook.records.flags import BenchPlan, ContenderFiles, JudgeFlags
 from warpbook.records.options import InjectedFailure, ProcessOptions, RegionOptions, TracedThread
 from warpbook.records.strict import encode
-from warpbook.toolchain.compiler import Source
 
 EVERY_REGION_OPTION = RegionOptions(
     checks=True,

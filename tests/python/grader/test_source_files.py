@@ -8,8 +8,7 @@ from students import RIGHT
 
 from warpbook.base.cache import Cache
 from warpbook.base.includes import local_headers
-from warpbook.base.sources import MAX_SOURCE_BYTES, UnreadableSource, decode, read_text
-from warpbook.toolchain.compiler import Source
+from warpbook.base.sources import MAX_SOURCE_BYTES, Source, UnreadableSource, decode, read_text
 
 CHINESE = f"// 向量加法：每个线程一个元素\n{RIGHT}"
 FRENCH = f"/* un élément, déjà vérifié*/\n{RIGHT}"

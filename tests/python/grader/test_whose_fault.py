@@ -4,7 +4,8 @@ import pytest
 from students import RIGHT
 
 from warpbook.base.errors import Cause
-from warpbook.grading import Request, grade_answer
+from warpbook.grading.answer import grade_answer
+from warpbook.grading.request import Request
 
 # One file for all the cases, since compiling takes longer than checking.
 TROUBLED = r"""

@@ -7,12 +7,12 @@ from collections.abc import Callable
 from dataclasses import replace
 from pathlib import Path
 
+from warpbook.base.sources import Source
 from warpbook.content.manifest import DEFAULT_ARCH
 from warpbook.diagnostics import Diagnostic, Label, Remark
 from warpbook.diagnostics.compile_errors.log import Message, parse
 from warpbook.diagnostics.compile_errors.pasted import pasted_characters
 from warpbook.diagnostics.compile_errors.removed import advice_for
-from warpbook.toolchain.compiler import Source
 
 _MOST_REPORTED = 10
 _LONGEST_TEXT = 400

@@ -2,9 +2,8 @@
 
 import unicodedata
 
-from warpbook.base.sources import without_comments
+from warpbook.base.sources import Source, without_comments
 from warpbook.diagnostics import Diagnostic, Label, Remark
-from warpbook.toolchain.compiler import Source
 
 _MOST_REPORTED = 5
 _LOOKALIKES = {

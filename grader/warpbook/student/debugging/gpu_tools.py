@@ -12,13 +12,14 @@ from pathlib import Path
 from msgspec.structs import replace
 
 from warpbook.base.errors import WarpbookError
+from warpbook.base.scratch import scratch_folder
+from warpbook.base.sources import Source
 from warpbook.content.manifest import Exercise
-from warpbook.grading import Request
 from warpbook.grading.evidence import without_gtest_settings
 from warpbook.grading.judge import Judge
 from warpbook.grading.programs import compile_answer
+from warpbook.grading.request import Request
 from warpbook.toolchain.commands import Toolchain
-from warpbook.toolchain.compiler import Source, scratch_folder
 from warpbook.toolchain.session import Session
 
 

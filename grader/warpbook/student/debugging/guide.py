@@ -9,16 +9,18 @@ from rich.text import Text
 
 from warpbook.base.console import printable
 from warpbook.base.errors import WarpbookError
+from warpbook.base.sources import Source
 from warpbook.content.manifest import Exercise
-from warpbook.grading import ExerciseResult, Request, grade_answer
+from warpbook.grading.answer import grade_answer
 from warpbook.grading.programs import why_it_cannot_run
+from warpbook.grading.request import Request
+from warpbook.grading.results import ExerciseResult
 from warpbook.reports.text import print_finding
 from warpbook.student import progress
 from warpbook.student.debugging.gpu_tools import default_tool, run_on_gpu
 from warpbook.student.debugging.target import Position, Target, cases_of, is_traceable, target_of
 from warpbook.student.debugging.trace import run_traced, trace_lines
 from warpbook.toolchain.backend import Backend
-from warpbook.toolchain.compiler import Source
 from warpbook.toolchain.session import Session
 
 _MOST_LINES = 200

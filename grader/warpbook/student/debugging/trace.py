@@ -9,15 +9,17 @@ from rich.text import Text
 
 from warpbook.base.console import printable
 from warpbook.base.errors import WarpbookError
+from warpbook.base.sources import Source
 from warpbook.base.units import counted
 from warpbook.content.manifest import Exercise
 from warpbook.diagnostics.places import Locator
 from warpbook.diagnostics.symbols import short_name
-from warpbook.grading import ExerciseResult, Request, grade_answer
+from warpbook.grading.answer import grade_answer
+from warpbook.grading.request import Request
+from warpbook.grading.results import ExerciseResult
 from warpbook.records.options import RegionOptions, TracedThread
 from warpbook.records.report import TraceStep
 from warpbook.student.debugging.target import Position, Target
-from warpbook.toolchain.compiler import Source
 from warpbook.toolchain.session import Session
 
 _FLOAT_FORMATS = {"f16": "<e", "f32": "<f", "f64": "<d"}

@@ -18,9 +18,9 @@ from warpbook.base.console import printable
 from warpbook.base.errors import Cancelled, WarpbookError
 from warpbook.content.catalogue import Catalogue
 from warpbook.content.manifest import Exercise
-from warpbook.grading import ExerciseResult
 from warpbook.grading.programs import build_targets
 from warpbook.grading.request import Update
+from warpbook.grading.results import ExerciseResult
 from warpbook.reports.text import Narrator
 from warpbook.student import progress, study
 from warpbook.student.hints import give_hint
