@@ -102,7 +102,7 @@ void report_finding(const std::string& stage, const std::string& case_label,
   using enum FindingKind;
   const FindingKind kind = kind_of(finding.type);
   History& past = history();
-  past.cannot_run |= kind == kHang || kind == kCrash || kind == kMissingFunction;
+  past.cannot_run |= ends_checks(finding);
   past.unsafe |= stage == "safe" && kind != kLeak;
   past.wrong |= stage == "correct" || past.unsafe;
   if (is_new(place_of(finding))) emit(records::FindingEvent{stage, case_label, false, finding});

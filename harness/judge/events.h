@@ -12,6 +12,13 @@ inline bool is_leak(const records::Finding& finding) {
   return kind_of(finding.type) == FindingKind::kLeak;
 }
 
+// After such a finding the answer is not run again.
+inline bool ends_checks(const records::Finding& finding) {
+  using enum FindingKind;
+  const FindingKind kind = kind_of(finding.type);
+  return kind == kHang || kind == kCrash || kind == kMissingFunction;
+}
+
 // Fails the running test. The same problem at the same place is emitted only once.
 void report_finding(const std::string& stage, const std::string& case_label,
                     const records::Finding& finding);

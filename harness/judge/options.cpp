@@ -56,7 +56,7 @@ void apply(JudgeOptions& to, const std::string& flag, const std::string& value) 
   const std::map<std::string, std::function<void()>> setters = {
       {"--backend", [&] { to.use_gpu = parse_backend(value); }},
       {"--answer", [&] { to.answer = absolute(value); }},
-      {"--debug-ptx", [&] { to.debug_ptx = absolute(value); }},
+      {"--debug-ptx", [&] { to.debug_ptx.push_back(absolute(value)); }},
       {"--gpu-answer", [&] { to.gpu_answer = absolute(value); }},
       {"--sizes", [&] { to.sizes = parse_sizes(value); }},
       {"--speed-size", [&] { to.speed_size = Size::parse(value); }},
@@ -75,6 +75,7 @@ void apply(JudgeOptions& to, const std::string& flag, const std::string& value) 
       {"--baseline-from", [&] { to.baseline_from = keep_from_runners(value); }},
       {"--events", [&] { to.events = value; }},
       {"--pictures", [&] { to.pictures = value; }},
+      {"--count-cases", [&] { to.count_cases = true; }},
       {"--keep-reports", [&] { to.keep_reports = true; }},
   };
   const auto setter = setters.find(flag);

@@ -29,9 +29,10 @@ struct BenchPlan {
 struct JudgeOptions {
   bool use_gpu = false;
   std::string answer;      // Built for the simulator; empty if the exercise needs a GPU.
-  std::string debug_ptx;   // The same answer's unoptimised PTX.
   std::string gpu_answer;  // Built for the GPU.
   std::string folder;      // The judge's own, which holds the driver and the baselines.
+
+  std::vector<std::string> debug_ptx;  // The answer's unoptimised PTX, for each of its files.
 
   std::vector<Size> sizes;
   std::optional<Size> speed_size;
@@ -56,6 +57,7 @@ struct JudgeOptions {
   std::string events;
   std::string pictures;
   bool keep_reports = false;
+  bool count_cases = false;  // Say how many cases are right, for credit by stage.
 };
 
 // Throws std::invalid_argument, naming the flag.

@@ -108,7 +108,7 @@ Runner baseline_runner(bool on_gpu) {
   return {Runner::Backend::kSimulator, options().folder + "/baseline.sim.so"};
 }
 
-Runner::Runner(Backend backend, std::string library, std::string debug_ptx)
+Runner::Runner(Backend backend, std::string library, std::vector<std::string> debug_ptx)
     : backend_(backend), library_(std::move(library)), debug_ptx_(std::move(debug_ptx)) {}
 
 Reply Runner::call(const Request& request) try {
@@ -154,7 +154,7 @@ void Runner::start(const records::ProcessOptions& machine) {
 
   records::ProcessOptions simulator = machine;
   simulator.report = "/proc/self/fd/" + std::to_string(kCrashReportDescriptor);
-  if (!debug_ptx_.empty()) simulator.debug_ptx.push_back(debug_ptx_);
+  simulator.debug_ptx.assign(debug_ptx_.begin(), debug_ptx_.end());
   process_ = std::make_unique<Process>(command, records::encoded(simulator));
   machine_ = records::encoded(machine);
   calls_ = 0;

@@ -49,7 +49,7 @@ class Runner {
  public:
   enum class Backend { kSimulator, kGpu };
 
-  Runner(Backend backend, std::string library, std::string debug_ptx = "");
+  Runner(Backend backend, std::string library, std::vector<std::string> debug_ptx = {});
 
   bool on_gpu() const { return backend_ == Backend::kGpu; }
   // The answer's mistakes come back as findings. Whatever this throws is not the answer's.
@@ -63,7 +63,7 @@ class Runner {
 
   Backend backend_;
   std::string library_;
-  std::string debug_ptx_;
+  std::vector<std::string> debug_ptx_;
   std::unique_ptr<Process> process_;
   std::string machine_;  // The options with which `process_` was started, as JSON.
   int calls_ = 0;

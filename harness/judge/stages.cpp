@@ -40,7 +40,8 @@ std::size_t queues_for(const Cases& all) {
 // Cases are dealt into queues, and each queue has one runner, so that state which an answer
 // keeps between calls shows. That ignores --jobs, which therefore never changes a verdict.
 // Nothing is learnt from the cases after the first that fails.
-std::vector<Attempt> attempt_all(const Cases& all, const Plan& plan, const std::string& debug_ptx) {
+std::vector<Attempt> attempt_all(const Cases& all, const Plan& plan,
+                                 const std::vector<std::string>& debug_ptx) {
   const std::size_t queues = plan.answer.gpu != nullptr ? 1 : queues_for(all);
   std::vector<Attempt> results(all.size());
   std::atomic<std::size_t> next_queue = 0;
@@ -69,7 +70,7 @@ std::vector<Attempt> attempt_all(const Cases& all, const Plan& plan, const std::
 }
 
 // Returns whether it is worth going on.
-bool run_cases(const Cases& all, const Plan& plan, const std::string& debug_ptx = "") {
+bool run_cases(const Cases& all, const Plan& plan, const std::vector<std::string>& debug_ptx = {}) {
   std::vector<Attempt> results = attempt_all(all, plan, debug_ptx);
   // An answer that does nothing can land inside a wide tolerance. Smaller cases show what it is.
   if (std::any_of(results.begin(), results.end(), std::mem_fn(&Attempt::wrong_result))) {
@@ -98,6 +99,25 @@ Cases select(Cases all) {
   std::stable_sort(all.begin(), all.end(),
                    [](const Case& a, const Case& b) { return a.size.count() < b.size.count(); });
   return all;
+}
+
+// Goes on past a wrong case, and reports no finding. Counters tell work that was done on the host.
+std::size_t count_right(const Cases& all) {
+  Runner simulator(Runner::Backend::kSimulator, options().answer);
+  Plan plan;
+  plan.answer.simulator = &simulator;
+  plan.answer.gpu = options().answer.empty() ? answer_on_gpu() : nullptr;
+  plan.counters = true;
+  std::size_t right = 0;
+  for (const Case& each : all) {
+    const Attempt result = attempt(each, plan);
+    if (result.fault) report_fault(*result.fault);
+    if (result.fault || std::any_of(result.findings.begin(), result.findings.end(), ends_checks)) {
+      break;
+    }
+    if (only_leaks(result)) ++right;
+  }
+  return right;
 }
 
 Evidence gather_evidence(const Case& chosen, Plan plan) {
@@ -144,7 +164,12 @@ void expect_safe(const Cases& cases) {
 void expect_correct(const Cases& cases) {
   Plan plan;
   plan.answer.gpu = answer_on_gpu();
-  run_cases(select(cases), plan);
+  const Cases chosen = select(cases);
+  run_cases(chosen, plan);
+  if (options().count_cases && running_stage() == "correct") {
+    const bool any_doubt = answer_is_wrong() || answer_cannot_run();
+    emit(records::CasesEvent{any_doubt ? count_right(chosen) : chosen.size(), cases.size()});
+  }
 }
 
 Evidence observe(const Case& chosen) {

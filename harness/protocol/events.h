@@ -34,6 +34,13 @@ struct FindingEvent {
   WARPBOOK_RECORD(stage, case_label, is_note, finding)
 };
 
+// How many of one check's cases were right.
+struct CasesEvent {
+  std::size_t right = 0, total = 0;
+  static constexpr Tag kTag{"event", "cases"};
+  WARPBOOK_RECORD(right, total)
+};
+
 struct FaultEvent {
   Fault fault;
   static constexpr Tag kTag{"event", "fault"};

@@ -30,14 +30,17 @@ def best_reading(data: bytes) -> CharsetMatch:
     """Its `str` is the text, and its `encoding` and `bom` say how the text was saved."""
     from charset_normalizer import from_bytes
 
-    return from_bytes(
+    readings = from_bytes(
         data,
         cp_isolation=_BYTE_ENCODINGS + _WIDE_ENCODINGS * (b"\0" in data),
         steps=1,
         chunk_size=MAX_SOURCE_BYTES,  # Samples would miss a file's one comment in Chinese.
         threshold=math.inf,  # Code looks like noise to a detector that expects prose.
         preemptive_behaviour=False,
-    )[0]
+    )
+    # It may rank another first, but other text is almost never valid UTF-8 by chance.
+    is_utf8 = (each for each in readings if each.encoding == "utf_8" and b"\0" not in data)
+    return next(is_utf8, readings[0])
 
 
 def decode(data: bytes) -> str:
@@ -94,7 +97,8 @@ class Source:
             return self.path if match[3] == self.staged_name else None
         if match and match[2] and int(match[2]) < len(self.header_folders):
             header = self.header_folders[int(match[2])] / match[3]
-            if not self.within or header.resolve().is_relative_to(self.within.resolve()):
+            allowed = (self.within, *self.include_folders) if self.within else ()
+            if not allowed or any(header.resolve().is_relative_to(at.resolve()) for at in allowed):
                 return header
         return None
 

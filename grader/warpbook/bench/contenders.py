@@ -26,7 +26,7 @@ def prepare(session: Session, exercise: Exercise, name: str, jobs: int) -> Prepa
         return _students(session, exercise, jobs)
     if name == "baseline":
         built = session.build.exercise_folder(exercise.id)
-        return Programs(built / "baseline.sim.so", None, built / "baseline.gpu.so", "")
+        return Programs(built / "baseline.sim.so", (), built / "baseline.gpu.so", "")
     if name == "library":
         return _library(session, exercise)
     path = exercise.solution if name == "solution" else exercise.tuned_solution

@@ -50,7 +50,7 @@ def _compare(
     )
     plan = BenchPlan(contenders, data=goal.data if goal else (), repeatable=bool(goal))
     request = Request(seed, test_filter="Fast.*", bench=plan, times_limit=True)
-    judge = Judge(session, sized, Programs(None, None, None, ""), request)
+    judge = Judge(session, sized, Programs(None, (), None, ""), request)
 
     events: list[Event] = []
     session.build.ensure(f"checks_{exercise.id}")  # Says why, if they could not be built.

@@ -32,6 +32,7 @@ class Entry:
     logins: tuple[str, ...]  # These stay the same from one assignment to the next.
     registry_ids: tuple[str, ...]
     mark: str
+    id_lasts: bool = True  # Moodle gives a student another id in each assignment.
     status: str = ""  # From Moodle, like the next two.
     submitted: str = ""
     is_locked: bool = False
@@ -43,7 +44,7 @@ class Entry:
 
 def number_in(text: str) -> float | None:
     """The last point or comma is the decimal mark, as it is for Canvas."""
-    match = re.fullmatch(r"(?=[.,]*\d)([\d.,]*?)(?:[.,](\d*))?([eE][+-]?\d\d?)?", text)
+    match = re.fullmatch(r"(?=[.,]*\d)([\d.,]*?)(?:[.,](\d*))?(e[+-]?\d\d?)?", plain(text))
     if not match:
         return None
     return float(f"0{re.sub(r'[.,]', '', match[1])}.{match[2] or 0}{match[3] or ''}")
@@ -154,8 +155,10 @@ class Gradebook:
     def _read_entries(self) -> list[Entry]:
         sheet = self.sheet
         names, logins, ids = (sheet.columns(*each) for each in (_NAMES, _LOGINS, _REGISTRY_IDS))
-        status, submitted = sheet.column("status"), sheet.column("last modified (submission)")
-        changeable = sheet.column("grade can be changed")
+        status, submitted, changeable = (
+            sheet.column(heading) if self.system == "moodle" else None
+            for heading in ("status", "last modified (submission)", "grade can be changed")
+        )
 
         def filled(row: Row, columns: list[int]) -> tuple[str, ...]:
             return tuple(text for column in columns if (text := cell(row, column)))
@@ -168,6 +171,7 @@ class Gradebook:
                 logins=filled(row, logins),
                 registry_ids=filled(row, ids),
                 mark=cell(row, self.column),
+                id_lasts=self.system != "moodle",
                 status=cell(row, status),
                 submitted=cell(row, submitted),
                 is_locked=plain(cell(row, changeable)) == "no",

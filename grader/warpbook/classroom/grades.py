@@ -126,6 +126,7 @@ def _missing_files(receipt: Receipt, marks: Sequence[Mark], written: Iterable[st
     if not any(mark.record.verdict.file for mark in marks):
         return [f"no file has the name of an exercise; {received}"]
     used = {*written, *(Path(mark.record.verdict.file or "").name for mark in marks)}
+    used |= {name for mark in marks for name in mark.exercise.more_files}
     used = {first_name_of(name).lower() for name in used}
     others = (Path(first_name_of(name).lower()) for name in receipt.names)
     if all(each.name in used or each.suffix in HEADER_SUFFIXES for each in others):

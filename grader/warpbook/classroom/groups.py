@@ -43,6 +43,8 @@ def read_groups(path: Path) -> Groups:
         if plain(name) not in _NO_GROUP and any(keys):
             name = spellings.setdefault(plain(name), name)
             groups.setdefault(name, []).append([key for key in keys if key])
+    if not groups:
+        raise WarpbookError(f"{path} puts nobody in a group.")
     return groups
 
 

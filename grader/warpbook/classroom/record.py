@@ -49,7 +49,7 @@ class Finding(msgspec.Struct, frozen=True):
     @property
     def depends_on_load(self) -> bool:
         """Whether a busy machine could have brought it about."""
-        return self.problem in ("time-limit", "killed")
+        return self.problem == "time-limit"
 
 
 class Stage(msgspec.Struct, frozen=True):

@@ -8,12 +8,12 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from warpbook.base.errors import WarpbookError
-from warpbook.base.includes import local_headers
 from warpbook.base.sources import read_text
-from warpbook.classroom.grades import Grade
+from warpbook.classroom.grades import Grade, Mark
 from warpbook.classroom.letter import mark_feedback
 from warpbook.classroom.pages import render
 from warpbook.classroom.record import Verdict
+from warpbook.grading.answer_files import other_files
 
 _MOST_LINES = 3000
 _MOST_FILES = 20
@@ -39,15 +39,16 @@ def _remarks(verdict: Verdict, folder: Path) -> dict[Path, dict[int, list[str]]]
     return remarks
 
 
-def _listings(verdict: Verdict, out: Path) -> Iterator[Listing]:
+def _listings(mark: Mark, out: Path) -> Iterator[Listing]:
     """The answer, what it includes, and any other file of the student's that has a finding."""
+    verdict = mark.record.verdict
     if not (verdict.file and verdict.evidence and verdict.evidence.kept_file):
         return
     answer = out / verdict.evidence.kept_file
     folder = answer.parents[len(Path(verdict.file).parts) - 1]
     remarks = _remarks(verdict, folder)
     with suppress(WarpbookError, OSError):  # The feedback says why a file cannot be read.
-        headers = local_headers(read_text(answer), answer.parent, ()).files
+        headers = other_files(mark.exercise, read_text(answer), answer).files
         own = [p for p in dict.fromkeys([answer, *remarks, *headers]) if p.is_relative_to(folder)]
         for path in own[:_MOST_FILES]:
             lines = read_text(path).split("\n")[:-1]
@@ -60,8 +61,7 @@ def _listings(verdict: Verdict, out: Path) -> Iterator[Listing]:
 
 def review_page(assignment: str, grade: Grade, out: Path) -> str:
     sections = [
-        (mark, mark_feedback(grade, mark), list(_listings(mark.record.verdict, out)))
-        for mark in grade.marks
+        (mark, mark_feedback(grade, mark), list(_listings(mark, out))) for mark in grade.marks
     ]
     title = f"{grade.name}: {assignment}"
     return render("review.html", title=title, assignment=assignment, grade=grade, sections=sections)

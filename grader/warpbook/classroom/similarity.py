@@ -15,12 +15,12 @@ from typing import Any
 
 from warpbook import environment
 from warpbook.base.errors import WarpbookError
-from warpbook.base.includes import local_headers
 from warpbook.base.sources import decode, read_text
 from warpbook.classroom.grades import Grade
 from warpbook.classroom.pages import render
 from warpbook.content.manifest import Exercise
-from warpbook.content.stubs import stub_of
+from warpbook.content.stubs import more_stubs, stub_of
+from warpbook.grading.answer_files import other_files
 
 _SHORTEST_MATCH = 25  # In characters, once each name is one letter; copydetect's own default.
 _LEAST_PERCENT = 60
@@ -47,9 +47,9 @@ def load_copydetect() -> Any:
         raise WarpbookError("--similarity needs copydetect.", remedy) from None
 
 
-def _with_headers(path: Path) -> str:
+def _whole_answer(exercise: Exercise, path: Path) -> str:
     text = read_text(path)
-    headers = local_headers(text, path.parent, ()).files
+    headers = other_files(exercise, text, path).files
     own = (decode(content) for at, content in headers.items() if at.is_relative_to(path.parent))
     return "\n".join([text, *own])[:_MOST_CHARACTERS]
 
@@ -64,7 +64,7 @@ def _answers(place: int, grades: Sequence[Grade], out: Path) -> Iterator[tuple[s
             owners[out / verdict.evidence.kept_file] = grade.person.group or named
     for path, owner in owners.items():
         with suppress(WarpbookError):  # It is no text, so it is like nothing.
-            yield owner, _with_headers(path)
+            yield owner, _whole_answer(grades[0].marks[place].exercise, path)
 
 
 def _side(owner: str, text: str, share: float, slices: Any) -> Side:
@@ -84,7 +84,9 @@ def _pairs(
             exercise.file_name, _SHORTEST_MATCH, 1, given, language="cuda", fp=io.StringIO(text)
         )
 
-    stub = list(fingerprint(decode(stub_of(exercise))).hashes)
+    stubs = [stub_of(exercise), *more_stubs(exercise).values()]
+    stubs += other_files(exercise, decode(stubs[0]), exercise.shipped_file).contents
+    stub = [each for text in stubs for each in fingerprint(decode(text)).hashes]
     students, sources = (
         [(owner, fingerprint(text, stub)) for owner, text in each] for each in (answers, solutions)
     )

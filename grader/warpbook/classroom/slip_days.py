@@ -31,12 +31,11 @@ class _LedgerFile(msgspec.Struct):
 
 
 def _late(person: Person, days: int = 0) -> _Late:
-    """Moodle gives a student another id in each assignment, so that id is no key."""
-    entry = person.entry
+    entry, student = person.entry, person.submitter
     keys = [*entry.logins] if entry else []
-    if entry and not entry.status:
-        keys.append(entry.id)
-    if not (person.submitter and person.submitter.system == "moodle"):
+    if entry and entry.id_lasts:
+        keys += [entry.id, person.id]
+    elif not entry and not (student and student.system == "moodle"):
         keys.append(person.id)
     return _Late(person.name, tuple(sorted(set(map(loosely, keys)))), days)
 

@@ -16,7 +16,6 @@ from warpbook.base import process
 from warpbook.base.activity import activity
 from warpbook.base.cache import key_of
 from warpbook.base.errors import Cause
-from warpbook.base.includes import local_headers
 from warpbook.base.sources import MAX_SOURCE_BYTES, decode
 from warpbook.classroom.feedback import exercise_feedback
 from warpbook.classroom.record import Evidence, Record
@@ -25,6 +24,7 @@ from warpbook.classroom.store import Store
 from warpbook.confinement.choice import mechanism_of
 from warpbook.content.manifest import Exercise
 from warpbook.diagnostics import Diagnostic
+from warpbook.grading.answer_files import other_files
 from warpbook.grading.batch import choose_answer, grade_submitted
 from warpbook.grading.request import Request
 from warpbook.grading.results import ExerciseResult, Finding
@@ -70,21 +70,23 @@ class Task:
             return False
         then = store.root / (evidence.kept_file or "")
         now = choose_answer(exercise, self.handed_in)
-        return bool(now and then.is_file() and _contents(then)[0] == _contents(now)[0])
+        if now is None or not then.is_file():
+            return False
+        return _contents(exercise, then)[0] == _contents(exercise, now)[0]
 
 
-def _contents(answer: Path) -> tuple[list[bytes], bool]:
+def _contents(exercise: Exercise, answer: Path) -> tuple[list[bytes], bool]:
     """An answer and its headers, and whether that is surely all that the compiler reads."""
     with answer.open("rb") as stream:
         content = stream.read(MAX_SOURCE_BYTES + 1)
-    headers = local_headers(decode(content), answer.parent, ())
+    headers = other_files(exercise, decode(content), answer)
     return [content, *headers.contents], headers.complete
 
 
 def answer_digest(handed_in: HandedIn, exercise: Exercise) -> str:
     def parts() -> Iterator[str | bytes]:
         for path in handed_in.candidates(exercise):
-            contents, complete = _contents(path)
+            contents, complete = _contents(exercise, path)
             yield str(handed_in.shown(path))
             yield from contents
             if not complete:

@@ -60,5 +60,5 @@ JsonOption = Annotated[
 ]
 CourseOption = Annotated[
     Path | None,
-    typer.Option("--course", metavar="FILE", help="Use this course's own exercises and checks."),
+    typer.Option("--course", metavar="FILE", help="Use this course's exercises and settings."),
 ]

@@ -7,6 +7,7 @@ from warpbook.base.errors import EXIT_FAILED, EXIT_PASSED, WarpbookError
 from warpbook.commands._options import (
     BackendChoice,
     BackendOption,
+    CourseOption,
     JsonOption,
     SeedOption,
     complete_exercise,
@@ -30,15 +31,16 @@ def command(
         typer.Option("--chart", metavar="FILE", help="Write the SVG here, not under .warpbook."),
     ] = None,
     seed: SeedOption = None,
+    course_file: CourseOption = None,
 ) -> None:
     """Time your file beside the baseline, the solutions, a library and the GPU's limit."""
     from warpbook.base.console import make_console, printable
     from warpbook.base.files import check_writable, is_stdout, write_atomically, write_report
-    from warpbook.base.workspace import Workspace, shown
+    from warpbook.base.workspace import shown
     from warpbook.bench import chart
     from warpbook.bench.run import bench
     from warpbook.bench.terminal import print_comparison
-    from warpbook.content.catalogue import Catalogue
+    from warpbook.content.course import open_book
     from warpbook.grading.programs import why_it_cannot_run
     from warpbook.grading.request import fresh_seed
     from warpbook.reports.json_report import dump
@@ -46,8 +48,8 @@ def command(
 
     if chart_file and chart_file.suffix.lower() != ".svg":
         raise WarpbookError(f"--chart {chart_file} does not end in .svg.", "Try bench.svg.")
-    workspace = Workspace.find()
-    timed = [each for each in Catalogue.load(workspace).select(names) if each.speed]
+    workspace, catalogue = open_book(course_file)
+    timed = [each for each in catalogue.select(names) if each.speed]
     if not timed:
         raise WarpbookError("none of these exercises has a speed stage.")
     if not names:

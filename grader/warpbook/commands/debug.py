@@ -4,7 +4,13 @@ from typing import Annotated
 import typer
 
 from warpbook.base.errors import EXIT_FAILED, EXIT_PASSED
-from warpbook.commands._options import BackendChoice, BackendOption, ExerciseArgument, SeedOption
+from warpbook.commands._options import (
+    BackendChoice,
+    BackendOption,
+    CourseOption,
+    ExerciseArgument,
+    SeedOption,
+)
 
 
 class Tool(str, Enum):
@@ -35,10 +41,11 @@ def command(
     whole: Annotated[bool, typer.Option("--all", help="Do not shorten a long trace.")] = False,
     seed: SeedOption = None,
     backend: BackendOption = BackendChoice.auto,
+    course_file: CourseOption = None,
 ) -> None:
     """Follow one thread through the smallest failing case, or start a debugger on it."""
     from warpbook.base.console import make_console
-    from warpbook.base.workspace import Workspace
+    from warpbook.content.course import open_book
     from warpbook.student import progress
     from warpbook.student.debugging.guide import Wishes, debug
     from warpbook.student.debugging.target import parse_position
@@ -53,8 +60,8 @@ def command(
         seed=seed,
         whole=whole,
     )
-    workspace = Workspace.find()
-    exercise = progress.named_or_current(workspace, name)
+    workspace, catalogue = open_book(course_file)
+    exercise = progress.named_or_current(workspace, catalogue, name)
     session = Session.open(backend.value, workspace=workspace)
     raise typer.Exit(
         EXIT_PASSED if debug(make_console(), session, exercise, wishes) else EXIT_FAILED

@@ -35,7 +35,7 @@ def command(
     from warpbook.content.catalogue import Catalogue
     from warpbook.content.course import Course
     from warpbook.handout import editions, proof
-    from warpbook.handout.files import write_files, zipped
+    from warpbook.handout.files import withheld, write_files, zipped
     from warpbook.toolchain.session import Session
     from warpbook.verification.report import print_verification
 
@@ -51,6 +51,11 @@ def command(
     exercises = course.exercises(assignment, Catalogue.load(workspace))
     if gradescope and course.backend != "sim":
         raise WarpbookError('Gradescope has no GPU, so the course needs backend = "sim".')
+    if gradescope and assignment.late.slip_days:
+        raise WarpbookError(
+            "Gradescope's autograder sees one assignment, so it cannot count a term's slip days.",
+            f"Give {assignment.id} `late = {{ slip_days = 0 }}`, or grade it with grade-class.",
+        )
     editions.refuse_what_cannot_run(exercises, course.backend)
     handout = editions.Handout(course, assignment, stock, exercises)
 
@@ -72,5 +77,8 @@ def command(
         write_atomically(out, zipped({top + path: content for path, content in files.items()}))
     else:
         write_files(out, files)
+    for exercise in exercises:
+        if not gradescope and (names := withheld(exercise)):
+            print(printable(f"Left out of {exercise.id}, as drafts or notes: {', '.join(names)}."))
     audience = "Gradescope only: it holds the hidden checks" if gradescope else "students"
     print(printable(f"Wrote {out}, for {audience}."))

@@ -9,6 +9,7 @@ from warpbook.base.errors import EXIT_ERROR, WarpbookError
 from warpbook.commands._options import (
     BackendChoice,
     BackendOption,
+    CourseOption,
     ExercisesArgument,
     JobsOption,
     JsonOption,
@@ -31,15 +32,15 @@ def command(
     ] = None,
     seed: SeedOption = None,
     jobs: JobsOption = None,
+    course_file: CourseOption = None,
 ) -> None:
     """Grade exercises, one line each, for scripts and CI."""
     from contextlib import nullcontext
 
     from warpbook.base.console import announce, make_console
     from warpbook.base.files import check_writable, is_stdout, write_report
-    from warpbook.base.workspace import Workspace
     from warpbook.confinement.choice import confined_if_possible
-    from warpbook.content.catalogue import Catalogue
+    from warpbook.content.course import open_book
     from warpbook.grading.batch import grade_all
     from warpbook.grading.request import fresh_seed
     from warpbook.grading.results import exit_status
@@ -51,8 +52,7 @@ def command(
 
     if solutions and submission:
         raise WarpbookError("--solutions and --submission cannot be used together.")
-    workspace = Workspace.find()
-    catalogue = Catalogue.load(workspace)
+    workspace, catalogue = open_book(course_file)
     exercises = catalogue.select(names)
     left_out = [] if names else list(catalogue.broken.values())
     for problem in left_out:

@@ -1,17 +1,21 @@
-from warpbook.commands._options import BackendChoice, BackendOption, ExerciseArgument
+from warpbook.commands._options import BackendChoice, BackendOption, CourseOption, ExerciseArgument
 
 
-def command(name: ExerciseArgument = None, backend: BackendOption = BackendChoice.auto) -> None:
+def command(
+    name: ExerciseArgument = None,
+    backend: BackendOption = BackendChoice.auto,
+    course_file: CourseOption = None,
+) -> None:
     """Show the next hint: first on what the checks found, then the exercise's own three."""
     from warpbook.base.activity import activity
     from warpbook.base.console import make_console
-    from warpbook.base.workspace import Workspace
+    from warpbook.content.course import open_book
     from warpbook.student import progress, study
     from warpbook.student.hints import give_hint
     from warpbook.toolchain.session import Session
 
-    workspace = Workspace.find()
-    exercise = progress.named_or_current(workspace, name)
+    workspace, catalogue = open_book(course_file)
+    exercise = progress.named_or_current(workspace, catalogue, name)
     if progress.load(workspace).status(exercise) == "edited":
         session = Session.open(backend.value, workspace=workspace)
         with activity("Checking your file first") as shown:

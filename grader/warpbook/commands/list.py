@@ -2,23 +2,22 @@ from typing import Annotated
 
 import typer
 
-from warpbook.commands._options import BackendChoice, BackendOption
+from warpbook.commands._options import BackendChoice, BackendOption, CourseOption
 
 
 def command(
     as_json: Annotated[bool, typer.Option("--json", help="Print JSON, for scripts.")] = False,
     backend: BackendOption = BackendChoice.auto,
+    course_file: CourseOption = None,
 ) -> None:
     """List the exercises, with your status and best speedup."""
     import json
 
     from warpbook.base.console import announce, make_console
-    from warpbook.base.workspace import Workspace
-    from warpbook.content.catalogue import Catalogue
+    from warpbook.content.course import open_book
     from warpbook.student import progress
 
-    workspace = Workspace.find()
-    catalogue = Catalogue.load(workspace)
+    workspace, catalogue = open_book(course_file)
     for problem in catalogue.broken.values():
         announce(f"Left out: {problem}")
     known = progress.load(workspace)

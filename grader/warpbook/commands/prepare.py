@@ -4,7 +4,7 @@ from typing import Annotated
 import typer
 
 from warpbook.base.errors import WarpbookError
-from warpbook.commands._options import ExercisesArgument, JobsOption
+from warpbook.commands._options import CourseOption, ExercisesArgument, JobsOption
 
 
 def command(
@@ -16,6 +16,7 @@ def command(
         bool, typer.Option("--portable", help="Build for any processor, as an image needs.")
     ] = False,
     jobs: JobsOption = None,
+    course_file: CourseOption = None,
 ) -> None:
     """Fetch the tools and build the checks now, so that later runs need no network."""
     from dataclasses import replace
@@ -23,12 +24,12 @@ def command(
     from warpbook import environment
     from warpbook.base.files import is_plain
     from warpbook.base.scratch import scratch_folder
-    from warpbook.base.workspace import Workspace, shared_tools
-    from warpbook.content.catalogue import Catalogue
+    from warpbook.base.workspace import shared_tools
+    from warpbook.content.course import open_book
     from warpbook.environment import INSTALLED_BOOK
     from warpbook.toolchain.build import Build
 
-    workspace = Workspace.find()
+    workspace, catalogue = open_book(course_file)
     if shared:
         if workspace.book != INSTALLED_BOOK or not is_plain(INSTALLED_BOOK):
             raise WarpbookError(
@@ -42,7 +43,7 @@ def command(
         environment.provide(shared_tools())
         print(f"What this machine lacked is in {shared_tools()}, for every user.")
         return
-    exercises = Catalogue.load(workspace).select(names)
+    exercises = catalogue.select(names)
     build = Build(workspace, jobs=jobs, options={"WARPBOOK_NATIVE": "OFF"} if portable else {})
     build.ensure("confine", *(f"checks_{exercise.id}" for exercise in exercises))
     print("The tools and the checks are ready.")

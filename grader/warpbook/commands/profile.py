@@ -9,7 +9,7 @@ from typing import TYPE_CHECKING, Annotated
 import typer
 
 from warpbook.base.errors import EXIT_FAILED, EXIT_PASSED, WarpbookError
-from warpbook.commands._options import BackendChoice, BackendOption, complete_exercise
+from warpbook.commands._options import BackendChoice, BackendOption, CourseOption, complete_exercise
 from warpbook.commands._program_options import (
     ArchOption,
     DefinesOption,
@@ -49,11 +49,11 @@ def command(
     arch: ArchOption = "75",
     limit_scale: LimitScaleOption = 1,
     devices: Annotated[int, typer.Option(min=1, max=4, help="How many GPUs a program sees.")] = 2,
+    course_file: CourseOption = None,
 ) -> None:
     """Show where the time goes, by the simulator's cost model."""
     from warpbook.base.sources import Source
-    from warpbook.base.workspace import Workspace
-    from warpbook.content.catalogue import Catalogue
+    from warpbook.content.course import open_book
     from warpbook.grading.whole_program import build_program, read_sources
     from warpbook.profile import collect, nsight
     from warpbook.student import progress
@@ -61,16 +61,16 @@ def command(
 
     if html and (html.is_dir() or html.suffix in (".cu", ".cuh", ".cpp", ".c", ".h")):
         raise WarpbookError(f"--html {html} names a folder or a source file.", "Try profile.html.")
-    workspace = Workspace.find()
+    workspace, catalogue = open_book(course_file)
     folder = workspace.state / "profiles"
     files = [Path(target) for target in targets or ()]
     arguments = program_arguments(context)
     exercise = None
     if not files or (len(files) == 1 and not files[0].suffix):
-        exercise = progress.named_or_current(workspace, targets[0] if targets else None)
+        exercise = progress.named_or_current(workspace, catalogue, targets[0] if targets else None)
     elif len(files) == 1:  # An exercise's file has no main, so it stands for its exercise.
         path = files[0].resolve()
-        owners = (each for each in Catalogue.load(workspace) if each.file_name == path.name)
+        owners = (each for each in catalogue if each.file_name == path.name)
         exercise = next((e for e in owners if path in (e.answer, e.solution)), None)
 
     on_gpu: list[str] = []

@@ -4,7 +4,7 @@ from typing import Annotated
 import typer
 
 from warpbook.base.errors import EXIT_FAILED, WarpbookError
-from warpbook.commands._options import ExerciseArgument
+from warpbook.commands._options import CourseOption, ExerciseArgument
 
 _STYLES = {"+": "green", "-": "red", "@": "cyan"}
 
@@ -14,17 +14,19 @@ def command(
     force: Annotated[
         bool, typer.Option("--force", "-f", help="Show it although you have not passed yet.")
     ] = False,
+    course_file: CourseOption = None,
 ) -> None:
     """Show how the reference solution differs from your file."""
     import difflib
 
     from warpbook.base.console import make_console, printable
     from warpbook.base.sources import read_text
-    from warpbook.base.workspace import Workspace, shown
+    from warpbook.base.workspace import shown
+    from warpbook.content.course import open_book
     from warpbook.student import progress
 
-    workspace = Workspace.find()
-    exercise = progress.named_or_current(workspace, name)
+    workspace, catalogue = open_book(course_file)
+    exercise = progress.named_or_current(workspace, catalogue, name)
     if not exercise.solution.exists():
         raise WarpbookError(f"this edition of the book has no solution to {exercise.id}.")
     if not (force or progress.load(workspace).entry(exercise).ever_passed):

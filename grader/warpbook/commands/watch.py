@@ -3,14 +3,17 @@ import sys
 import typer
 
 from warpbook.base.errors import EXIT_ERROR
-from warpbook.commands._options import BackendChoice, BackendOption, ExerciseArgument
+from warpbook.commands._options import BackendChoice, BackendOption, CourseOption, ExerciseArgument
 
 
-def command(name: ExerciseArgument = None, backend: BackendOption = BackendChoice.auto) -> None:
+def command(
+    name: ExerciseArgument = None,
+    backend: BackendOption = BackendChoice.auto,
+    course_file: CourseOption = None,
+) -> None:
     """Check your current exercise on each save. This is what runs with no command."""
     from warpbook.base.console import make_console
-    from warpbook.base.workspace import Workspace
-    from warpbook.content.catalogue import Catalogue
+    from warpbook.content.course import open_book
     from warpbook.grading.programs import build_targets
     from warpbook.student import progress, study
     from warpbook.student.editor import write_editor_settings
@@ -19,8 +22,7 @@ def command(name: ExerciseArgument = None, backend: BackendOption = BackendChoic
     from warpbook.student.watch.loop import Watch
     from warpbook.toolchain.session import Session
 
-    workspace = Workspace.find()
-    catalogue = Catalogue.load(workspace)
+    workspace, catalogue = open_book(course_file)
     named = catalogue.get(name) if name else None
     session = Session.open(backend.value, workspace=workspace)
     write_editor_settings(workspace, catalogue, session.toolchain)

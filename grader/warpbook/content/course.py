@@ -200,6 +200,16 @@ class Course:
             raise TomlError(f"{self.path}: {error.message}", error.remedy) from None
 
 
+def open_book(course_file: Path | None) -> tuple[Workspace, Catalogue]:
+    """The book as a course has it, or as it is. Either way, answers lie in the user's folder."""
+    stock = Workspace.find()
+    if course_file is None:
+        return stock, Catalogue.load(stock)
+    course = Course.read(course_file)
+    workspace = replace(course.workspace(stock), work=stock.work)
+    return workspace, course.adjust(Catalogue.load(workspace))
+
+
 def _check_pin(path: Path, pinned: str) -> None:
     def numbers(version: str) -> list[int]:
         return [int(number) for number in re.findall(r"\d+", version)]

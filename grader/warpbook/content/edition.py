@@ -15,6 +15,7 @@ class Edition(msgspec.Struct, frozen=True):
     backend: str
     version: str  # Of the warpbook that made it.
     late: dict[str, float]  # The course's late policy.
+    written: tuple[str, ...] = ()  # The names of the written answers.
 
 
 def read_edition(book: Path) -> Edition | None:

@@ -161,6 +161,9 @@ class _Manifest(Table, frozen=True):
             raise ValueError(
                 "an exercise has a `safe` weight, unless `libraries` keep it off the simulator"
             )
+        for name in self.more_files:
+            if not re.fullmatch(r"[\w.-]+\.cu", name, re.ASCII) or name == f"{self.id}.cu":
+                raise ValueError(f'`more_files` takes names such as "kernels.cu", not {name!r}')
         _require_known("library", self.libraries, LIBRARIES)
 
     def exercise(self, folder: Path, work: Path) -> Exercise:

@@ -20,6 +20,7 @@ from warpbook.content.manifest import Exercise
 
 STUBS_FILE = Path("grader/checks/stubs.json")
 OWN_STUB = "stub.cu"
+MORE_STUBS = "stubs"  # A folder beside the checks, for the stubs of `more_files`.
 
 
 class _Stubs(msgspec.Struct, kw_only=True):
@@ -57,6 +58,14 @@ def stub_of(exercise: Exercise) -> bytes:
     return stub
 
 
+def more_stubs(exercise: Exercise) -> dict[str, bytes]:
+    """Those of the manifest's `more_files`, by name."""
+    is_answered_in = (exercise.book / "harness").is_dir()
+    folder = exercise.checks_folder / MORE_STUBS if is_answered_in else exercise.folder
+    paths = (folder / name for name in exercise.more_files)
+    return {path.name: path.read_bytes() for path in paths if path.is_file()}
+
+
 def is_untouched(exercise: Exercise, text: str) -> bool:
     """Whether `text` is the stub, or the older one that the student's workbook was given."""
     stub = recorded_stub(exercise)
@@ -72,6 +81,9 @@ def record_stubs(book: Path, exercises: Iterable[Exercise]) -> None:
     ids = {manifest.parent.name for manifest in book.glob("exercises/*/*/exercise.toml")}
     lines = {name: each for name, each in _recorded(book).items() if name in ids}
     for exercise in exercises:
+        for name in exercise.more_files:
+            stub = (exercise.folder / name).read_bytes()
+            write_atomically(exercise.checks_folder / MORE_STUBS / name, stub)
         if (own := exercise.checks_folder / OWN_STUB).exists():
             write_atomically(own, exercise.shipped_file.read_bytes())
         else:

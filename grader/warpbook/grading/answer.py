@@ -14,10 +14,10 @@ from warpbook.base.errors import Cause, Unsupported, WarpbookError
 from warpbook.base.scratch import scratch_folder
 from warpbook.base.sources import Source, UnreadableSource
 from warpbook.content.manifest import Exercise
-from warpbook.content.stubs import is_untouched
 from warpbook.diagnostics import Diagnostic
 from warpbook.diagnostics.compile_errors import explain_failure, explain_warnings
 from warpbook.grading import pictures
+from warpbook.grading.answer_files import is_unstarted, with_given_headers
 from warpbook.grading.baseline import BaselineAhead
 from warpbook.grading.digests import digest_of, headers_digest_of
 from warpbook.grading.evidence import CheckOutcome
@@ -63,10 +63,10 @@ def grade_answer(
         return replace(result, reason=f"there is no {exercise.file_name}")
     try:
         source = answer if isinstance(answer, Source) else Source.read(answer)
-        source = replace(source, within=request.within)
-        headers_digest = headers_digest_of(source.text, source.path)
+        source = with_given_headers(exercise, replace(source, within=request.within))
+        headers_digest = headers_digest_of(exercise, source.text, source.path)
         result = replace(result, digest=digest_of(source.text), headers_digest=headers_digest)
-        if not request.runs_stub and is_untouched(exercise, source.text):
+        if not request.runs_stub and is_unstarted(exercise, source.text, source.path):
             return replace(result, reason="the file is still the stub")
         grade = partial(_grade_on_backend, exercise, source, result)
         if request.consults_simulator:
@@ -154,6 +154,8 @@ def _compile(
         )
     except CompileFailure as failure:
         for diagnostic in explain_failure(failure.log, source, exercise.arch, compiles_for):
+            if failure.exceeded:
+                diagnostic = replace(diagnostic, problem=f"{failure.exceeded}-limit")
             transcript.add(Finding("builds", diagnostic))
         transcript.notify(StageResult("builds", "failed"))
         return None
@@ -185,6 +187,7 @@ def _run_checks(
                 "crash", message, str(transcript.source.path), problem=f"{exceeded.limit}-limit"
             )
             transcript.add(Finding("correct", diagnostic))
+            transcript.right_cases = 0  # The cases that were left are not even counted.
             outcomes = transcript.outcomes
         if request.pictures:
             transcript.pictures = pictures.publish(transcript.pictures, request.pictures)
@@ -216,12 +219,14 @@ def _grade(
         outcomes = _run_checks(judge, request, transcript, baseline)
     is_partial = request.test_filter or request.only_case
     skip_reason = "only some checks were asked for" if is_partial else ""
+    by_stage = exercise.credit == "stage"
     verdict = decide(
         exercise.weights,
         outcomes,
         transcript.findings,
         transcript.speed,
         faults=transcript.faults,
+        cases=(transcript.right_cases, transcript.total_cases) if by_stage else None,
         skip_reason=transcript.skip_reason or skip_reason,
     )
     stages = (StageResult("builds", "passed"), *verdict.stages)

@@ -27,7 +27,7 @@ class BaselineAhead:
         self._built = built
         self._unwanted = Event()
         self._thread: Thread | None = None
-        no_answer = Programs(None, None, None, "")
+        no_answer = Programs(None, (), None, "")
         self._judge = Judge(replace(session, cancel=self._unwanted), exercise, no_answer, request)
         self._is_worthwhile = (
             exercise.speed is not None

@@ -14,9 +14,9 @@ from warpbook.base.console import announce
 from warpbook.base.errors import WarpbookError
 from warpbook.base.sources import read_text
 from warpbook.content.manifest import Exercise
-from warpbook.content.stubs import is_untouched
 from warpbook.diagnostics import Diagnostic
 from warpbook.grading.answer import grade_answer
+from warpbook.grading.answer_files import is_unstarted
 from warpbook.grading.programs import build_targets
 from warpbook.grading.request import Request
 from warpbook.grading.results import ExerciseResult, Finding, with_paths
@@ -55,7 +55,7 @@ def in_order(
 
 def _is_started(exercise: Exercise, path: Path | None) -> bool:
     try:
-        return path is not None and not is_untouched(exercise, read_text(path))
+        return path is not None and not is_unstarted(exercise, read_text(path), path)
     except (WarpbookError, OSError):
         return False
 

@@ -96,6 +96,7 @@ class Judge:
             only_case=request.only_case or None,
             sim_options=request.simulator_options,
             keep_reports=request.keep_reports,
+            count_cases=exercise.credit == "stage",
         )
 
     def command(self, flags: JudgeFlags | None = None) -> list[str]:
@@ -196,7 +197,7 @@ class Judge:
         if session.runner_sandbox is None:
             return ()
         built = session.build.folder
-        files = [programs.for_simulator, programs.debug_ptx, programs.for_gpu]
+        files = [programs.for_simulator, *programs.debug_ptx, programs.for_gpu]
         # Not the whole folder: the judge lies there too, with the hidden checks compiled in.
         checks = session.build.exercise_folder(self._exercise.id)
         readable = [

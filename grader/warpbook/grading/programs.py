@@ -10,6 +10,7 @@ from pathlib import Path
 
 from warpbook.base.sources import Source
 from warpbook.content.manifest import Exercise
+from warpbook.grading.answer_files import translation_units
 from warpbook.toolchain.backend import Gpu
 from warpbook.toolchain.compiler import Product
 from warpbook.toolchain.session import Session
@@ -18,7 +19,7 @@ from warpbook.toolchain.session import Session
 @dataclass(frozen=True)
 class Programs:
     for_simulator: Path | None
-    debug_ptx: Path | None
+    debug_ptx: tuple[Path, ...]  # One for each .cu file.
     for_gpu: Path | None
     warnings: str
 
@@ -76,13 +77,20 @@ def compile_answer(
     libraries = [Path(session.toolchain.libraries[name] or name) for name in exercise.libraries]
     link_flags = [flag for path in libraries for flag in (str(path), f"-Wl,-rpath,{path.parent}")]
 
-    def make(command: str) -> Product:
+    units = translation_units(exercise, source)
+
+    def make(command: str) -> list[Product]:
         flags = ["-G"] if debuggable and command != "debug_ptx" else []
-        made = compiler.compile(command, source, arch=exercise.arch, gpu_arch=gpu_arch, flags=flags)
+        flags += [] if source.path.suffix == ".cu" else ["-x", "cu"]
+        made = [
+            compiler.compile(command, unit, arch=exercise.arch, gpu_arch=gpu_arch, flags=flags)
+            for unit in units
+        ]
         if command == "debug_ptx":  # This one ends first, which leaves its core free.
             on_spare_core()
             return made
-        return Product(compiler.link("link_answer", [made], libraries=link_flags).path, made.log)
+        linked = compiler.link("link_answer", made, libraries=link_flags)
+        return [Product(linked.path, "".join(each.log for each in made))]
 
     commands = [] if exercise.libraries or gpu_only else ["compile_sim", "debug_ptx"]
     commands += ["compile_gpu"] if gpu_arch or exercise.libraries else []
@@ -91,7 +99,13 @@ def compile_answer(
     else:
         with ThreadPoolExecutor(jobs) as pool:
             products = list(pool.map(make, commands))
-    paths = {command: product.path for command, product in zip(commands, products, strict=True)}
+    paths = {
+        command: tuple(each.path for each in made)
+        for command, made in zip(commands, products, strict=True)
+    }
     return Programs(
-        paths.get("compile_sim"), paths.get("debug_ptx"), paths.get("compile_gpu"), products[0].log
+        for_simulator=next(iter(paths.get("compile_sim", ())), None),
+        debug_ptx=paths.get("debug_ptx", ()),
+        for_gpu=next(iter(paths.get("compile_gpu", ())), None),
+        warnings=products[0][0].log,
     )

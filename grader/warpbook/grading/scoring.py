@@ -8,8 +8,11 @@ from dataclasses import dataclass
 from warpbook.grading.evidence import CheckOutcome, stage_of
 from warpbook.grading.results import Finding, Speed, StageResult, StageState, Status
 
-# These findings lose only their own stage's weight. Any other one makes the score 0.
+# These findings lose only their own stage's weight. Any other one makes the score 0,
+# unless the exercise has credit by stage.
 _PARTIAL_KINDS = ("leak", "technique", "too-slow")
+# After these, even credit by stage gives nothing.
+_FORFEITS = ("host-compute", "tampering", "missing-function", "pasted-character")
 
 
 @dataclass(frozen=True)
@@ -32,6 +35,20 @@ def stage_state(
     return "passed" if states == {"passed"} else "not-run"
 
 
+def _shares_by_stage(
+    states: Mapping[str, StageState], findings: Sequence[Finding], right: int, total: int
+) -> dict[str, float]:
+    """What an answer that is wrong or unsafe still earns of each stage."""
+    if any(finding.kind in _FORFEITS for finding in findings):
+        return {}
+    # A mistake that only a later stage's case showed makes that one more case, and a wrong one.
+    total += states["correct"] == "failed" and right == total
+    share = right / total if total else float(states["correct"] == "passed")
+    only_wrong = all(each.kind in ("wrong-result", *_PARTIAL_KINDS) for each in findings)
+    share = round(share, 4)
+    return {"correct": share, "safe": share * (only_wrong and states.get("safe") == "passed")}
+
+
 def decide(
     weights: Mapping[str, float],
     outcomes: Sequence[CheckOutcome],
@@ -40,7 +57,9 @@ def decide(
     *,
     faults: Sequence[str] = (),
     skip_reason: str = "",
+    cases: tuple[int, int] | None = None,
 ) -> Verdict:
+    """`cases` is how many were right, and of how many. Giving it asks for credit by stage."""
     states = {stage: stage_state(stage, outcomes, findings) for stage in weights}
     faults = list(faults)
     if failed := [outcome.name for outcome in outcomes if outcome.state == "failed"]:
@@ -57,10 +76,11 @@ def decide(
         or (states.get("safe", "passed") != "passed" and not leaked)
         or any(finding.kind not in _PARTIAL_KINDS for finding in findings)
     )
+    shares: Mapping[str, float] = {stage: state == "passed" for stage, state in states.items()}
+    if worthless:
+        shares = _shares_by_stage(states, findings, *cases) if cases and findings else {}
     stages = tuple(
-        StageResult(
-            stage, state, weights[stage] * (state == "passed" and not worthless), weights[stage]
-        )
+        StageResult(stage, state, round(weights[stage] * shares.get(stage, 0), 10), weights[stage])
         for stage, state in states.items()
     )
     if findings:

@@ -39,6 +39,7 @@ class Transcript:
         self.findings: list[Finding] = []
         self.notes: list[Finding] = []
         self._faults: list[events.Fault] = []
+        self.right_cases = self.total_cases = 0  # Counted only for credit by stage.
         self.skip_reason = ""
         self.speed: Speed | None = None
         self.printed: Printed | None = None
@@ -73,6 +74,9 @@ class Transcript:
                 self._on_finding(event)
             case events.SpeedEvent():
                 self.speed = Speed(**asdict(event))
+            case events.CasesEvent():
+                self.right_cases += event.right
+                self.total_cases += event.total
             case events.FaultEvent():
                 self._faults.append(event.fault)
             case events.OutputEvent():

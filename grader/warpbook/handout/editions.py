@@ -12,17 +12,20 @@ from warpbook.base.errors import WarpbookError
 from warpbook.base.json_files import json_bytes
 from warpbook.base.sources import Source, read_text
 from warpbook.base.workspace import Workspace
+from warpbook.content import terms
 from warpbook.content.course import Assignment, Course
 from warpbook.content.edition import EDITION_FILE, Edition
 from warpbook.content.manifest import Exercise, manifest_text, read_exercise
-from warpbook.content.stubs import OWN_STUB, stub_of
+from warpbook.content.stubs import MORE_STUBS, OWN_STUB, more_stubs, stub_of
 from warpbook.environment import PACKAGE
 from warpbook.handout.files import (
     TEMPLATES,
     Files,
     files_below,
+    hidden_files,
     place_of,
     public_files,
+    withheld,
     without_dead_links,
 )
 from warpbook.toolchain.backend import targets_of
@@ -56,7 +59,7 @@ class Handout:
     def render(self, template: str) -> bytes:
         text = (TEMPLATES / template).read_text(encoding="utf-8")
         page = jinja2.Template(text, trim_blocks=True, keep_trailing_newline=True)
-        return str(page.render(**vars(self))).encode()
+        return str(page.render(**vars(self), terms=terms)).encode()
 
 
 def refuse_what_cannot_run(exercises: Sequence[Exercise], backend: str) -> None:
@@ -77,6 +80,8 @@ def _exercise_files(exercise: Exercise) -> Files:
         lesson = with_threshold(lesson, written.threshold, exercise.speed.threshold)
         files[f"{public}/README.md"] = lesson.encode()
     files[f"grader/checks/{place_of(exercise)}/{OWN_STUB}"] = stub_of(exercise)
+    for name, stub in more_stubs(exercise).items():
+        files[f"grader/checks/{place_of(exercise)}/{MORE_STUBS}/{name}"] = stub
     return files
 
 
@@ -88,7 +93,8 @@ def _book_files(handout: Handout) -> Files:
     files |= files_below(PACKAGE, "grader/warpbook", without=_NOT_SHIPPED)
     for exercise in handout.exercises:
         files |= _exercise_files(exercise)
-    edition = Edition(assignment.id, handout.course.backend, __version__, asdict(assignment.late))
+    late, written = asdict(assignment.late), tuple(assignment.written)
+    edition = Edition(assignment.id, handout.course.backend, __version__, late, written)
     return files | {EDITION_FILE: json_bytes(edition)}
 
 
@@ -132,9 +138,9 @@ def autograder(handout: Handout, *, minutes: int, unconfined: bool) -> Files:
     """It has the hidden checks, but needs no solution or known mistake."""
     book = _book_files(handout)
     for exercise in handout.exercises:
-        for kind in ("checks.cpp", "baseline.cu", "*.h", "*.cuh"):
-            for path in exercise.checks_folder.glob(kind):
-                book[f"grader/checks/{place_of(exercise)}/{path.name}"] = path.read_bytes()
+        book |= hidden_files(exercise)
+        for name in (each for each in withheld(exercise) if not each.lower().endswith(".cu")):
+            book[f"exercises/{place_of(exercise)}/{name}"] = (exercise.folder / name).read_bytes()
     options = f"--minutes {minutes}{' --unconfined' if unconfined else ''}".encode()
     return {f"book/{name}": content for name, content in book.items()} | {
         "setup.sh": (TEMPLATES / "setup.sh").read_bytes(),

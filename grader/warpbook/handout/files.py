@@ -7,18 +7,20 @@ import posixpath
 import re
 import stat
 import zipfile
+from collections.abc import Iterable
 from pathlib import Path
 
+from warpbook.base.includes import local_headers
+from warpbook.base.sources import decode
+from warpbook.content.known_answers import ANSWERS_FILE
 from warpbook.content.manifest import Exercise
-from warpbook.content.stubs import stub_of
+from warpbook.content.stubs import more_stubs, stub_of
 
 Files = dict[str, bytes]
 
 TEMPLATES = Path(__file__).with_name("templates")
 
-# By name, so that an instructor's drafts and notes in an exercise's folder stay private.
-_PUBLIC = ("README.md", "exercise.toml", "driver.cpp", "example.cpp", "*.h", "*.cuh", "*.c")
-_PICTURES = ("*.png", "*.svg", "*.jpg")
+_PRIVATE_NAME = re.compile(r"solution|draft|notes|private", re.IGNORECASE)
 _CODE_OR_LINK = re.compile(
     rb"^```.*?^```|^    [^\n]*|`[^`\n]*`"
     rb"|\[(?P<text>[^\[\]]+)\]\((?P<page>[\w./-]+\.md)(?:#[\w-]*)?\)",
@@ -33,6 +35,7 @@ def files_below(folder: Path, prefix: str, *, without: tuple[str, ...] = ()) -> 
         f"{prefix}/{name}": (folder / name).read_bytes()
         for name in found
         if not any(part.startswith((".", "__pycache__")) for part in name.parts)
+        and not name.name.endswith("~")
         and not any(name.is_relative_to(each) for each in without)
     }
 
@@ -41,11 +44,42 @@ def place_of(exercise: Exercise) -> str:
     return f"{exercise.chapter}/{exercise.id}"
 
 
+def _included_by(texts: Iterable[bytes], folder: Path) -> set[Path]:
+    return {path for text in texts for path in local_headers(decode(text), folder, ()).files}
+
+
+def _stubs(exercise: Exercise) -> Files:
+    return {exercise.file_name: stub_of(exercise), **more_stubs(exercise)}
+
+
+def withheld(exercise: Exercise) -> list[str]:
+    """The files beside the lesson that may be an answer or an instructor's own notes."""
+    stubs = _stubs(exercise)
+    needed = _included_by(stubs.values(), exercise.folder)
+    names = (name.removeprefix("/") for name in files_below(exercise.folder, ""))
+    return [
+        name
+        for name in names
+        if name.lower().endswith(".cu") or _PRIVATE_NAME.search(name)
+        if name not in stubs and (exercise.folder / name).resolve() not in needed
+    ]
+
+
+def hidden_files(exercise: Exercise) -> Files:
+    """The hidden checks with their data and headers, but no known answer."""
+    folder = exercise.checks_folder
+    baseline = [path.read_bytes() for path in folder.glob("baseline.cu")]
+    needed = {*_included_by(baseline, folder), (folder / "baseline.cu").resolve()}
+    answers = (path for path in folder.rglob("*.cu") if path.resolve() not in needed)
+    without = (ANSWERS_FILE, *(str(path.relative_to(folder)) for path in answers))
+    return files_below(folder, f"grader/checks/{place_of(exercise)}", without=without)
+
+
 def public_files(exercise: Exercise) -> Files:
-    """The clean stub and all that a student may read, with the chapter's introduction."""
-    paths = [path for kind in (*_PUBLIC, *_PICTURES) for path in exercise.folder.glob(kind)]
-    files = {f"exercises/{place_of(exercise)}/{path.name}": path.read_bytes() for path in paths}
-    files[f"exercises/{place_of(exercise)}/{exercise.file_name}"] = stub_of(exercise)
+    """The clean stubs and all that a student may read, with the chapter's introduction."""
+    place = f"exercises/{place_of(exercise)}"
+    files = files_below(exercise.folder, place, without=tuple(withheld(exercise)))
+    files |= {f"{place}/{name}": stub for name, stub in _stubs(exercise).items()}
     if (introduction := exercise.folder.parent / "README.md").is_file():
         files[f"exercises/{exercise.chapter}/README.md"] = introduction.read_bytes()
     return files

@@ -8,10 +8,9 @@ from dataclasses import dataclass, field
 from pathlib import Path
 
 from warpbook.base.errors import WarpbookError
-from warpbook.base.includes import local_headers
 from warpbook.base.sources import read_text
 from warpbook.content.manifest import Exercise
-from warpbook.content.stubs import is_untouched
+from warpbook.grading.answer_files import is_unstarted, other_files
 from warpbook.grading.unpacking import SOURCE_SUFFIXES
 from warpbook.handout.files import Files
 
@@ -31,12 +30,12 @@ def gather(work: Path, exercises: Sequence[Exercise]) -> Parcel:
             parcel.missing.append(exercise)
             continue
         text = read_text(exercise.answer)
-        if is_untouched(exercise, text):
+        if is_unstarted(exercise, text, exercise.answer):
             parcel.untouched.append(exercise)
             continue
         parcel.packed.append(exercise)
         parcel.files[os.path.relpath(exercise.answer, work)] = exercise.answer.read_bytes()
-        for header, content in local_headers(text, exercise.answer.parent, ()).files.items():
+        for header, content in other_files(exercise, text, exercise.answer).files.items():
             if not header.is_relative_to(root):
                 raise WarpbookError(
                     f"{exercise.file_name} includes {header}, which the grader will not have.",
@@ -49,3 +48,10 @@ def gather(work: Path, exercises: Sequence[Exercise]) -> Parcel:
                 )
             parcel.files[str(header.relative_to(root))] = content
     return parcel
+
+
+def find_written(work: Path, exercises: Sequence[Exercise], name: str) -> Path | None:
+    """A written answer lies in the top folder or beside an exercise, in any letter case."""
+    folders = (work, *(exercise.answer.parent for exercise in exercises))
+    found = (p for at in folders for p in at.glob("*") if p.name.lower() == name.lower())
+    return max(filter(Path.is_file, found), key=lambda path: path.stat().st_mtime, default=None)

@@ -55,6 +55,11 @@ class FindingEvent(_Event, frozen=True, tag="finding"):
     finding: FindingRecord
 
 
+class CasesEvent(_Event, frozen=True, tag="cases"):
+    right: int
+    total: int
+
+
 class FaultEvent(_Event, frozen=True, tag="fault"):
     fault: Fault
 
@@ -103,6 +108,7 @@ class ComparisonEvent(_Event, frozen=True, tag="comparison"):
 Event = (
     CheckEvent
     | FindingEvent
+    | CasesEvent
     | FaultEvent
     | OutputEvent
     | PictureEvent

@@ -24,7 +24,7 @@ class JudgeFlags(Record, frozen=True, rename="kebab"):
     backend: str
     seed: int
     answer: Path | None = None
-    debug_ptx: Path | None = None
+    debug_ptx: tuple[Path, ...] = ()
     gpu_answer: Path | None = None
     sizes: str | None = None  # Separated by commas.
     speed_size: str | None = None
@@ -43,6 +43,7 @@ class JudgeFlags(Record, frozen=True, rename="kebab"):
     events: Path | None = None
     pictures: Path | None = None
     keep_reports: bool = False
+    count_cases: bool = False
 
     def arguments(self) -> list[str]:
         names_and_values = zip(

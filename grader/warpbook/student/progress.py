@@ -15,7 +15,7 @@ from warpbook.base.sources import read_text
 from warpbook.base.workspace import Workspace
 from warpbook.content.catalogue import Catalogue
 from warpbook.content.manifest import Exercise
-from warpbook.content.stubs import is_untouched
+from warpbook.grading.answer_files import is_unstarted
 from warpbook.grading.digests import digest_of, headers_digest_of
 from warpbook.grading.results import ExerciseResult
 
@@ -52,9 +52,9 @@ class Progress(Struct):
             return "edited" if exercise.answer.exists() else "not-started"
         entry = self.exercises.get(exercise.id, Entry())
         if entry.status and entry.digest == digest_of(text):
-            same = entry.headers_digest in ("", headers_digest_of(text, exercise.answer))
+            same = entry.headers_digest in ("", headers_digest_of(exercise, text, exercise.answer))
             return entry.status if same else "edited"
-        return "not-started" if is_untouched(exercise, text) else "edited"
+        return "not-started" if is_unstarted(exercise, text, exercise.answer) else "edited"
 
     def next_exercise(self, catalogue: Catalogue, after: Exercise | None = None) -> Exercise | None:
         """The first one still to do, going round the book from `after`."""
@@ -118,6 +118,5 @@ def current_exercise(workspace: Workspace, catalogue: Catalogue) -> Exercise:
     return last or progress.next_exercise(catalogue) or catalogue.exercises[-1]
 
 
-def named_or_current(workspace: Workspace, name: str | None) -> Exercise:
-    catalogue = Catalogue.load(workspace)
+def named_or_current(workspace: Workspace, catalogue: Catalogue, name: str | None) -> Exercise:
     return catalogue.get(name) if name else current_exercise(workspace, catalogue)

@@ -5,9 +5,9 @@ from __future__ import annotations
 import json
 
 from warpbook.base.cache import Cache, key_of
-from warpbook.base.includes import local_headers
 from warpbook.base.scratch import scratch_folder
 from warpbook.content.manifest import Exercise
+from warpbook.grading.answer_files import other_files
 from warpbook.grading.dependencies import checks_digest
 from warpbook.toolchain.compiler import fingerprint
 from warpbook.toolchain.session import Session
@@ -19,7 +19,7 @@ _FILE = "outcome.json"
 
 def _key(session: Session, exercise: Exercise, variant: Variant, seed: int) -> str | None:
     """None if the outcome is not worth keeping: a GPU's timings differ from run to run."""
-    headers = local_headers(variant.source.text, variant.source.path.parent, ())
+    headers = other_files(exercise, variant.source.text, variant.source.path)
     if session.backend.name == "gpu" or not headers.complete:
         return None
     return key_of(

@@ -156,4 +156,4 @@ def test_the_examples_in_the_guide_work_as_they_stand(tmp_path, book):
     course = read(tmp_path, course_text)
     assert course.exercises(course.assignment("hw1"), book)[-1].max_score == 20
     path = write(tmp_path, {"overrides.toml": overrides_text}) / "overrides.toml"
-    assert [each.score for each in read_overrides(path, ["vector_add"])] == [16, None]
+    assert [each.score for each in read_overrides(path, ["vector_add"])] == [16, None, None]

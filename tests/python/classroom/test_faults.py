@@ -5,10 +5,12 @@ import itertools
 import json
 import os
 import shutil
+import subprocess
 import sys
 from dataclasses import replace
 
 import pytest
+from class_folders import ROOT, write
 
 from warpbook.base.errors import Cause
 from warpbook.diagnostics import Diagnostic
@@ -136,3 +138,33 @@ def test_what_a_busy_machine_may_have_caused_is_tried_again(room, grade, monkeyp
     monkeypatch.setattr(batch, "grade_answer", badly_at_first)
     assert_the_next_run_is_clean(room, grade)
     assert room.graded == ["right", "slow", "right"]
+
+
+def test_a_real_compiler_in_trouble_and_a_truncated_cache(tmp_path, book):
+    """Each run finds a different fault, and none of them may leave a zero."""
+    write(tmp_path, {"class/a/hello_threads.cu": book.get("hello_threads").solution.read_bytes()})
+    cache = tmp_path / "cache"
+    # nvcc starts its assembler through the PATH, which these scripts are put at the front of.
+    troubles = {
+        "killed": "kill -9 $$",
+        "out of memory": f'ulimit -v 3000; exec {shutil.which("as")} "$@"',
+    }
+
+    def total(trouble=None):
+        path = os.environ["PATH"]
+        if trouble:
+            script = write(tmp_path / "bin", {"as": f"#!/bin/sh\n{troubles[trouble]}\n"}) / "as"
+            script.chmod(0o755)
+            path = f"{script.parent}:{path}"
+        argv = [sys.executable, "-m", "warpbook", "grade-class", "class", "hello_threads"]
+        variables = {"PATH": path, "WARPBOOK_CACHE_DIR": cache, "PYTHONPATH": ROOT / "grader"}
+        argv += ["--out", "out", "--unconfined", "--student", "a"]
+        subprocess.run(argv, cwd=tmp_path, env=os.environ | variables, check=False)
+        return json.loads((tmp_path / "out/results.json").read_text())["students"][0]["total"]
+
+    assert total() == 100
+    products = [path for path in cache.rglob("*") if path.suffix in (".o", ".so", ".ptx")]
+    assert products
+    for path in products:
+        os.truncate(path, path.stat().st_size // 2)
+    assert [total("killed"), total("out of memory"), total()] == [None, None, 100]

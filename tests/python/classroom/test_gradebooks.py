@@ -97,6 +97,7 @@ def test_a_doubtful_gradebook_is_refused_before_any_grading(room, content, told)
         (",101,", ",101.0,", ("15", "10.5"), "Entered 2"),
         ("15.00", "1.50E+01", ("15", "10.5"), "scaled to 15"),
         (",101,", ",00101,", ("15", "10.5"), "Entered 2"),
+        ("15.00", "１５", ("15", "10.5"), "scaled to 15"),
         ("15.00", "", ("100", "70"), "no maximum"),
     ],
 )
@@ -188,7 +189,11 @@ def test_of_a_groups_two_submissions_the_newer_is_graded_and_flagged(room):
 
 @pytest.mark.parametrize(
     ("content", "told"),
-    [("group,id\nRed,101\nBlue,101\n", "in both Red and Blue"), ("Red,101\n", "needs the header")],
+    [
+        ("group,id\nRed,101\nBlue,101\n", "in both Red and Blue"),
+        ("Red,101\n", "needs the header"),
+        ("group,id\n,101\n", "nobody in a group"),
+    ],
 )
 def test_a_slip_in_a_groups_file_is_named(room, content, told):
     room.hand_in(CANVAS_CLASS)

@@ -70,7 +70,7 @@ def test_a_pass_holds_only_for_the_headers_that_it_was_given_with(workspace, exe
     header.write_text(RIGHT)
     exercise.answer.write_text(text := '#include "kernel.cuh"\n')
     passed = ExerciseResult(exercise.id, "", "passed", 100, 100, "sim", 1, exercise.answer)
-    headers = progress.headers_digest_of(text, exercise.answer)
+    headers = progress.headers_digest_of(exercise, text, exercise.answer)
     passed = replace(passed, digest=progress.digest_of(text), headers_digest=headers)
     progress.record(workspace, exercise, passed)
     header.write_text(RIGHT, newline="\r\n")

@@ -100,6 +100,7 @@ def test_the_judge_takes_every_flag(judge_for, tmp_path):
             "wrap": ("env",),
             "wrap_gpu": ("env",),
             "interactive": True,
+            "count_cases": True,
             "only_case": "n = 1",
             "sim_options": EVERY_REGION_OPTION,
             "baseline_to": 1,

@@ -88,3 +88,19 @@ def test_a_run_cut_short_proves_nothing(tmp_path):
 def test_the_listing_is_read():
     listing = "Running main() from x.\nSafe.\n  A\n  B/0  # GetParam() = 1\nFast.\n  C\n"
     assert listed_checks(listing) == ["Safe.A", "Safe.B/0", "Fast.C"]
+
+
+@pytest.mark.parametrize(
+    ("failed", "findings", "cases", "score"),
+    [
+        (["safe"], [("safe", "race")], (8, 8), 50),
+        (["correct"], [("correct", "wrong-result")], (6, 8), 37.5 + 7.5),
+        (["correct"], [("correct", "out-of-bounds")], (6, 8), 37.5),
+        (["correct"], [("correct", "wrong-result")], (0, 8), 0),
+        (["correct"], [("correct", "wrong-result")], (3, 3), 37.5 + 7.5),
+        (["safe"], [("safe", "host-compute")], (8, 8), 0),
+        (["fast"], [("fast", "too-slow")], (8, 8), 75),
+    ],
+)
+def test_credit_by_stage(failed, findings, cases, score):
+    assert verdict(dict.fromkeys(failed, "failed"), findings, cases=cases) == ("failed", score)

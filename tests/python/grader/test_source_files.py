@@ -23,6 +23,7 @@ FRENCH = f"/* un élément, déjà vérifié*/\n{RIGHT}"
         (FRENCH, "latin-1"),
         (f'{RIGHT}void say() {{ printf("Größe"); }}\n', "latin-1"),
         (f"// ┌──┐ \x1b[0m ≤ 😀\n{RIGHT}", "utf-8"),
+        ("group,student\n沟啃绸充,101\n沟啃绸充,102\nBlue,103\nBlue,104\n", "utf-8"),
     ],
 )
 @pytest.mark.parametrize("line_end", ["\n", "\r\n", "\r"])

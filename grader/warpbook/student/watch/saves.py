@@ -23,7 +23,8 @@ def _snapshot(exercise: Exercise) -> Snapshot | None:
         files = [
             (entry.name, entry.stat())
             for entry in os.scandir(exercise.answer.parent)
-            if entry.name == exercise.file_name or re.fullmatch(r"[^.].*\.(cuh|h|hpp)", entry.name)
+            if entry.name in (exercise.file_name, *exercise.more_files)
+            or re.fullmatch(r"[^.].*\.(cuh|h|hpp)", entry.name)
         ]
     except OSError:
         return None
