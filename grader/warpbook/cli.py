@@ -14,7 +14,7 @@ from warpbook import __version__, commands
 from warpbook.base import process
 from warpbook.base.errors import EXIT_ERROR, EXIT_INTERRUPTED, EXIT_PASSED, Cancelled, WarpbookError
 from warpbook.content.edition import read_edition
-from warpbook.environment import BOOK, INSTALLED_BOOK, SetUpError
+from warpbook.locations import BOOK, INSTALLED_BOOK, SetUpError
 
 DEFAULT_COMMAND = "watch"
 _WORKBOOK_COMMANDS = ("watch", "check", "hint", "reset", "submit")

@@ -1,29 +1,13 @@
 """The Python environment that ./warpbook runs in, made from the lock files in requirements/.
 
-This module and `uv` run before any library is installed, so they alone import none.
+This module, `locations` and `uv` run before any library is installed, so they alone import none.
 """
 
 import os
 import sys
-import zlib
 from pathlib import Path
 
-PACKAGE = Path(__file__).resolve().parent
-INSTALLED_BOOK = PACKAGE / "book"  # Only a wheel has it.
-BOOK = INSTALLED_BOOK if INSTALLED_BOOK.is_dir() else PACKAGE.parents[1]
-
-
-class SetUpError(Exception):
-    """Something could not be fetched. The text says what, and what to do."""
-
-
-def lock_file(group: str) -> Path:
-    return BOOK / "requirements" / f"{group}.txt"
-
-
-def stamp(folder: Path, group: str) -> Path:
-    """Written last, so it exists only if `folder` holds all of today's `group`."""
-    return folder / f"{group}-{zlib.crc32(lock_file(group).read_bytes()):08x}"
+from warpbook.locations import BOOK, SetUpError, stamp
 
 
 def is_entered() -> bool:

@@ -14,7 +14,7 @@ from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
 from pathlib import Path
 
-from warpbook.environment import SetUpError, lock_file, stamp
+from warpbook.locations import SetUpError, lock_file, stamp
 
 _REMEDY = "Check the network and run the command again. docs/setup.md says how to do without one."
 

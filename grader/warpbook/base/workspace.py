@@ -11,7 +11,7 @@ from pathlib import Path
 from warpbook import __version__
 from warpbook.base.errors import WarpbookError
 from warpbook.base.files import is_plain
-from warpbook.environment import BOOK, INSTALLED_BOOK
+from warpbook.locations import BOOK, INSTALLED_BOOK
 
 WORKBOOK_FILE = ".warpbook.json"  # Marks a folder that `init` made.
 

@@ -21,8 +21,8 @@ def command(
     from warpbook.base.workspace import Workspace, shown
     from warpbook.content.catalogue import Catalogue
     from warpbook.content.course import Course
-    from warpbook.environment import INSTALLED_BOOK
     from warpbook.handout.scaffold import scaffold
+    from warpbook.locations import INSTALLED_BOOK
 
     workspace = Workspace.find()
     if book is None and course_file:

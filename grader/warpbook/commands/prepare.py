@@ -26,7 +26,7 @@ def command(
     from warpbook.base.scratch import scratch_folder
     from warpbook.base.workspace import shared_tools
     from warpbook.content.course import open_book
-    from warpbook.environment import INSTALLED_BOOK
+    from warpbook.locations import INSTALLED_BOOK
     from warpbook.toolchain.build import Build
 
     workspace, catalogue = open_book(course_file)

@@ -10,8 +10,8 @@ from pathlib import Path
 from warpbook.base.cache import key_of
 from warpbook.content.manifest import Exercise
 from warpbook.content.stubs import recorded_stub
-from warpbook.environment import PACKAGE
 from warpbook.grading.programs import why_it_cannot_run
+from warpbook.locations import PACKAGE
 from warpbook.toolchain.session import Session
 
 # These list what does not count, so that a new package, file or key counts until it is listed.

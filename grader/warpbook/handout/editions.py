@@ -17,7 +17,6 @@ from warpbook.content.course import Assignment, Course
 from warpbook.content.edition import EDITION_FILE, Edition
 from warpbook.content.manifest import Exercise, manifest_text, read_exercise
 from warpbook.content.stubs import MORE_STUBS, OWN_STUB, more_stubs, stub_of
-from warpbook.environment import PACKAGE
 from warpbook.handout.files import (
     TEMPLATES,
     Files,
@@ -28,6 +27,7 @@ from warpbook.handout.files import (
     withheld,
     without_dead_links,
 )
+from warpbook.locations import PACKAGE
 from warpbook.toolchain.backend import targets_of
 from warpbook.toolchain.compiler import CompileFailure
 from warpbook.toolchain.session import Session

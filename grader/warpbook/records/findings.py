@@ -6,7 +6,7 @@ from typing import Literal
 
 import msgspec
 
-from warpbook.environment import BOOK
+from warpbook.locations import BOOK
 from warpbook.records.strict import Dim3, Record
 
 FactType = Literal["number", "flag", "text"]

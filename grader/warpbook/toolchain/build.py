@@ -17,7 +17,7 @@ from warpbook.base.activity import Activity, activity
 from warpbook.base.errors import WarpbookError
 from warpbook.base.files import locked, write_atomically
 from warpbook.base.workspace import Workspace
-from warpbook.environment import PACKAGE
+from warpbook.locations import PACKAGE
 from warpbook.toolchain import tools
 from warpbook.toolchain.commands import Toolchain
 

@@ -6,7 +6,7 @@ from collections.abc import Callable, Mapping
 from dataclasses import dataclass
 from pathlib import Path
 
-from warpbook import environment
+from warpbook import locations
 from warpbook.base.console import announce
 from warpbook.base.errors import WarpbookError
 from warpbook.base.workspace import Workspace
@@ -26,7 +26,7 @@ class Download:
         return tools / self.group / self.program
 
     def is_current(self, tools: Path) -> bool:
-        return environment.stamp(tools / self.group, self.group).exists()
+        return locations.stamp(tools / self.group, self.group).exists()
 
     def find(self, tools: Path) -> Path | None:
         found = probes.programs([self.group, self.path(tools)])
@@ -38,7 +38,7 @@ class Download:
         try:
             if not self.is_current(tools):
                 uv.fetch(tools, self.group, self.title, self.finish)
-        except environment.SetUpError as error:
+        except locations.SetUpError as error:
             raise UnusableTool(str(error)) from None
         return self.path(tools)
 
@@ -134,7 +134,7 @@ def choose_tools(workspace: Workspace, configured: Mapping[str, str]) -> dict[st
 def fingerprint(configured: Mapping[str, str]) -> str:
     """Changes when the tools must be tried again, as after an upgrade of the system."""
     parts = [os.environ.get(name, "") for name in ("CXX", "WARPBOOK_NVCC")]
-    parts += [str(os.confstr("CS_GNU_LIBC_VERSION")), environment.stamp(Path(), CUDA.group).name]
+    parts += [str(os.confstr("CS_GNU_LIBC_VERSION")), locations.stamp(Path(), CUDA.group).name]
     for name in ("CMAKE_CXX_COMPILER", "WARPBOOK_NVCC", "WARPBOOK_NVCC_HOST_COMPILER"):
         for path in probes.programs([configured.get(name)]):
             parts.append(f"{path.resolve()} {path.stat().st_size} {int(path.stat().st_mtime)}")

@@ -5,7 +5,7 @@ from pathlib import Path
 
 import pytest
 
-from warpbook import environment, uv
+from warpbook import locations, uv
 from warpbook.base.errors import WarpbookError
 from warpbook.toolchain import probes, tools
 
@@ -47,7 +47,7 @@ def download(tmp_path, monkeypatch):
 
     def fetch(folder, group, *_):
         fake_nvcc(tools.CUDA.path(folder), release="13.5")
-        environment.stamp(folder / group, group).touch()
+        locations.stamp(folder / group, group).touch()
 
     monkeypatch.setattr(uv, "fetch", fetch)
     return tools.CUDA.path(tmp_path / "tools")
@@ -80,7 +80,7 @@ def test_an_older_download_is_replaced(machine, download):
 
 def test_with_no_network_an_older_download_that_works_stays(machine, download, monkeypatch):
     def fail(*_):
-        raise environment.SetUpError("no network")
+        raise locations.SetUpError("no network")
 
     monkeypatch.setattr(uv, "fetch", fail)
     with pytest.raises(WarpbookError, match="no network"):

@@ -14,7 +14,7 @@ from pathlib import Path
 import pytest
 from students import ROOT, wait_until
 
-from warpbook import environment
+from warpbook import locations
 from warpbook.base.workspace import Workspace
 
 UV_WHEEL = f"uv-1.0-py3-none-manylinux_2_17_{os.uname().machine}.whl"
@@ -34,10 +34,10 @@ class ToyBook:
         for made in (package, self.root / "requirements", self.wheels):
             made.mkdir(parents=True)
         shutil.copy(ROOT / "warpbook", self.root)
-        for name in ("__init__.py", "environment.py", "uv.py"):
-            shutil.copy(environment.PACKAGE / name, package)
+        for name in ("__init__.py", "environment.py", "locations.py", "uv.py"):
+            shutil.copy(locations.PACKAGE / name, package)
         (package / "cli.py").write_text(CLI)
-        real = environment.stamp(Workspace.find().tools, "uv")
+        real = locations.stamp(Workspace.find().tools, "uv")
         self.publish("uv", UV_WHEEL, {"uv-1.0.data/scripts/uv": UV.format(real=real)})
         self.publish_library("1.0")
 

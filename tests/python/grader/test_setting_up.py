@@ -11,7 +11,7 @@ from students import ROOT
 
 from warpbook.base import process
 from warpbook.base.workspace import Workspace
-from warpbook.environment import INSTALLED_BOOK
+from warpbook.locations import INSTALLED_BOOK
 from warpbook.toolchain.build import Build, BuildError
 
 TOY_PROJECT = """cmake_minimum_required(VERSION 3.22)
