@@ -1,4 +1,4 @@
-// Times groups of cases, on a card or on the simulator, and prints a JSON line for each case.
+// Times groups of cases, on a GPU or on the simulator, and prints a JSON line for each case.
 // The first case of a group is the one that the others are compared with. Arguments name the
 // groups to run. The kernels are only timed: they are no reference solutions.
 #pragma once

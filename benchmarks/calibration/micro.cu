@@ -1,4 +1,4 @@
-// Microbenchmarks: each group loads one part of the card. The model's constants are fitted to them.
+// Microbenchmarks: each group loads one part of the GPU. The model's constants are fitted to them.
 #include "bench.cuh"
 
 __constant__ float constants[16384];

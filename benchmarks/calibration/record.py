@@ -1,4 +1,4 @@
-"""Runs the calibration programs on a card, and writes what the model is fitted to and tested on.
+"""Runs the calibration programs on a GPU, and writes what the model is fitted to and tested on.
 
 python3 benchmarks/calibration/record.py [--out FOLDER] [PROGRAM...]
 """

@@ -6,7 +6,7 @@ _STYLES = {"ok": "green", "warning": "yellow", "problem": "red"}
 
 
 def command() -> None:
-    """Examine the compiler, the toolkit, the driver and the card, and suggest remedies."""
+    """Examine the compiler, the toolkit, the driver and the GPU, and suggest remedies."""
     from rich.text import Text
 
     from warpbook.base.console import make_console, printable

@@ -46,13 +46,17 @@ def _toolchain(workspace: Workspace) -> Generator[Observation, None, Path | None
     cmake = tools.CMAKE.find(workspace.tools)
     yield _fetchable("CMake", cmake)
     yield _fetchable("Ninja", tools.NINJA.find(workspace.tools))
-    subject = "C++ compiler"
     try:
         cxx = probes.choose_cxx()
-        yield _found(subject, cxx)
-        subject = "CUDA toolkit"
-        if cmake is None:
-            yield Observation("warning", subject, "not tried, as that takes CMake")
+        yield _found("C++ compiler", cxx)
+    except probes.UnusableTool as error:
+        cxx = None
+        yield Observation("problem", "C++ compiler", error.message, error.remedy)
+    subject = "CUDA toolkit"
+    try:
+        if cmake is None or cxx is None:
+            tools.named_nvcc()
+            yield Observation("warning", subject, "not tried without CMake and a C++ compiler")
             return None
         nvcc, complaints = tools.machine_nvcc(workspace, cmake, cxx)
         for complaint in complaints:
@@ -77,15 +81,15 @@ def _graphics(nvcc: Path | None) -> Iterator[Observation]:
             yield Observation(
                 "warning",
                 "driver",
-                "parts of NVIDIA's driver are here, but it offers no card",
-                "See what nvidia-smi says, and whether CUDA_VISIBLE_DEVICES hides the card.",
+                "parts of NVIDIA's driver are here, but it offers no GPU",
+                "See what nvidia-smi says, and whether CUDA_VISIBLE_DEVICES hides the GPU.",
             )
         return
     if driver.version:
         supported = f"{driver.version // 1000}.{driver.version % 1000 // 10}"
         yield Observation("ok", "driver", f"supports CUDA {supported}")
-    for card in driver.gpus:
-        yield Observation("ok", "GPU", f"{card.name}, sm_{card.arch}")
+    for gpu in driver.gpus:
+        yield Observation("ok", "GPU", f"{gpu.name}, sm_{gpu.arch}")
     if nvcc and (obstacle := find_obstacle(driver, probes.version_of(nvcc)[0], targets_of(nvcc))):
         text = f"the simulator, because {obstacle.problem}"
         yield Observation("warning", "back end", text, obstacle.remedy)

@@ -69,10 +69,14 @@ def installed_nvccs(preferred: str | None = None) -> list[Path]:
     return programs([preferred, "nvcc", *(Path(root, "bin", "nvcc") for root in roots if root)])
 
 
-def host_compiler_for(nvcc: Path, cxx: Path, cmake: Path, book: Path) -> str:
-    """A path, or "default". cmake/HostCompiler.cmake tries each with the build's own flags."""
+def require_nvcc(nvcc: Path) -> None:
     if version_of(nvcc) < OLDEST_CUDA:
         raise UnusableTool(f"{nvcc} is not a working nvcc of CUDA {OLDEST_CUDA[0]} or newer.")
+
+
+def host_compiler_for(nvcc: Path, cxx: Path, cmake: Path, book: Path) -> str:
+    """A path, or "default". cmake/HostCompiler.cmake tries each with the build's own flags."""
+    require_nvcc(nvcc)
     script = book / "cmake" / "HostCompiler.cmake"
     with scratch_folder() as scratch:
         finished = process.run(

@@ -2,7 +2,8 @@
 
 import os
 import shutil
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Iterator, Mapping
+from contextlib import contextmanager
 from dataclasses import dataclass
 from pathlib import Path
 
@@ -64,20 +65,34 @@ class Nvcc:
     host_compiler: str
 
 
+@contextmanager
+def _naming_the_variable(named: str) -> Iterator[None]:
+    try:
+        yield
+    except UnusableTool as error:
+        raise UnusableTool(
+            f"WARPBOOK_NVCC names {named}, but {error.message}",
+            "Correct it, or unset it to let warpbook find or fetch the toolkit.",
+        ) from None
+
+
+def named_nvcc() -> Path | None:
+    """The one that the user insists on. Whether it starts can be told with no C++ compiler."""
+    if not (named := os.environ.get("WARPBOOK_NVCC")):
+        return None
+    path = Path(shutil.which(named) or named).absolute()
+    with _naming_the_variable(named):
+        probes.require_nvcc(path)
+    return path
+
+
 def machine_nvcc(
     workspace: Workspace, cmake: Path, cxx: Path, preferred: str | None = None
 ) -> tuple[Nvcc | None, list[str]]:
     """The first of the machine's own that works, and what is wrong with those before it."""
-    if named := os.environ.get("WARPBOOK_NVCC"):
-        try:
-            return try_nvcc(
-                Path(shutil.which(named) or named).absolute(), workspace, cmake, cxx
-            ), []
-        except UnusableTool as error:
-            raise UnusableTool(
-                f"WARPBOOK_NVCC names {named}, but {error.message}",
-                "Correct it, or unset it to let warpbook find or fetch the toolkit.",
-            ) from None
+    if named := named_nvcc():
+        with _naming_the_variable(str(named)):
+            return try_nvcc(named, workspace, cmake, cxx), []
     complaints: list[str] = []
     for path in probes.installed_nvccs(preferred):
         try:

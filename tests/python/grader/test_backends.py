@@ -6,7 +6,7 @@ from students import UNGUARDED
 from warpbook.base.errors import WarpbookError
 from warpbook.base.sources import Source
 from warpbook.grading.programs import build_targets, compile_answer, why_it_cannot_run
-from warpbook.student.debugging import card
+from warpbook.student.debugging import gpu_tools
 from warpbook.toolchain import backend
 from warpbook.toolchain.backend import Backend, Driver, Gpu, choose_backend
 
@@ -55,11 +55,11 @@ def test_a_debugger_goes_around_the_gpus_runner(session, exercise, tmp_path, mon
     tool = tmp_path / "tool"
     tool.write_text('#!/bin/sh\nprintf "%s\\n" "$@" > "$0.arguments"\n')
     tool.chmod(0o755)
-    monkeypatch.setattr(card, "find_tool", lambda *_: str(tool))
+    monkeypatch.setattr(gpu_tools, "find_tool", lambda *_: str(tool))
     session.build.ensure("checks_vector_add")
     on_gpu = replace(session, backend=Backend("gpu", T4))
     source = Source(exercise.answer, UNGUARDED)
-    assert not card.run_on_card(on_gpu, exercise, source, "n = 1", 1, "cuda-gdb")
+    assert not gpu_tools.run_on_gpu(on_gpu, exercise, source, "n = 1", 1, "cuda-gdb")
     *_, separator, runner, answer, _ = (tmp_path / "tool.arguments").read_text().splitlines()
     assert separator == "--args" and runner.endswith("/runner_gpu")
     programs = compile_answer(on_gpu, exercise, source, 1, debuggable=True)

@@ -120,11 +120,11 @@ def test_a_pass_says_how_far_the_limit_is():
     speed = Speed(100, 10, "measured", answer_seconds=80e-6)
     assert limit_words(speed, "reduce_sum") == ""
     assert limit_words(replace(speed, limit="memory", limit_seconds=40e-6), "reduce_sum") == (
-        "You are at 50% of this card's limit: yours takes 80 µs, and a copy of as many bytes "
+        "You are at 50% of this GPU's limit: yours takes 80 µs, and a copy of as many bytes "
         "40 µs. `warpbook bench reduce_sum` shows how close others get."
     )
     at_limit = replace(speed, limit="memory", limit_seconds=82e-6)
-    assert limit_words(at_limit, "reduce_sum").startswith("You are at this card's limit")
+    assert limit_words(at_limit, "reduce_sum").startswith("You are at this GPU's limit")
 
 
 def test_verify_tries_the_tuned_solution(exercise):

@@ -33,7 +33,7 @@ def test_ctest_passes_a_right_answer_and_says_why_a_wrong_one_fails(session, stu
     session.build.ensure("checks_vector_add")
     ctest = ("ctest", "--test-dir", session.build.folder, "--output-on-failure")
     for answer, passes, told in (
-        (RIGHT, True, "0 tests failed out of 2"),
+        (RIGHT, True, "100% tests passed"),
         (UNGUARDED, False, "error[out-of-bounds]"),
         (BROKEN, False, "vector_add.cu does not compile"),
     ):

@@ -24,7 +24,8 @@ add_custom_target(warpbook_sim DEPENDS lib/libwarpbook_sim.so)
 
 
 @pytest.mark.parametrize("intact", [True, False])
-def test_a_fetched_release_must_match_its_checksum(session, tmp_path, intact):
+def test_a_fetched_release_must_match_its_checksum(session, tmp_path, monkeypatch, intact):
+    monkeypatch.delenv("WARPBOOK_WHEELS", raising=False)
     archive = tmp_path / "toy.tar.gz"
     with tarfile.open(archive, "w:gz") as packed:
         packed.add(ROOT / "LICENSE", "toy-1.0/LICENSE")

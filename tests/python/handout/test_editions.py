@@ -112,7 +112,7 @@ def test_an_edition_has_the_weights_and_threshold_of_its_course(edition):
     exercise = read_exercise(edition / FOLDER / "exercise.toml", edition)
     assert (exercise.max_score, exercise.speed.threshold) == (20, 12.5)
     assert list(lesson_problems(exercise, exercise.lesson.read_text())) == []
-    assert "Due Friday 05 February 2027, 23:59" in (edition / "README.md").read_text()
+    assert "Due on Friday 5 February 2027 at 23:59" in (edition / "README.md").read_text()
 
 
 def test_an_edition_has_what_its_guide_refers_to(edition):

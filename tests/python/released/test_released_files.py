@@ -80,7 +80,7 @@ class GradedClass:
 
     def grade(self, *flags):
         options = ["--course", self.course_file, "--out", "grades", "--unconfined", *flags]
-        return warpbook(self.folder, "grade-class", "download", *options, status=1).stderr
+        return warpbook(self.folder, "grade-class", "download", *options, status=1).stdout
 
     def marks(self):
         with (self.out / "grades.csv").open(newline="", encoding="utf-8") as stream:

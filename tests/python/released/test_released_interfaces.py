@@ -40,5 +40,5 @@ COMMANDS = {
 def test_the_json_keeps_its_fields(release, command):
     status, arguments = COMMANDS[command]
     printed = warpbook(release / "workbook", command, *arguments, status=status).stdout
-    released = read_json(release / "json" / f"{command}.json")
-    assert fields(released) - fields(json.loads(printed)) == set()
+    document = json.loads(printed[printed.index("{") :])  # A program's own output comes first.
+    assert fields(read_json(release / "json" / f"{command}.json")) - fields(document) == set()
