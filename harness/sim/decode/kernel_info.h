@@ -2,7 +2,10 @@
 #pragma once
 
 #include <cstdint>
+#include <optional>
 #include <vector>
+
+#include "sim/core/types.h"
 
 namespace warpbook::sim {
 
@@ -14,7 +17,8 @@ struct KernelInfo {
   std::vector<Parameter> parameters;
   std::uint32_t static_shared_bytes = 0;
   std::uint32_t local_bytes = 0;
-  std::uint64_t max_threads = 0;  // From __launch_bounds__, or 0.
+  std::uint64_t max_threads = 0;         // From __launch_bounds__, or 0.
+  std::optional<Dim3> required_cluster;  // From __cluster_dims__.
 };
 
 }  // namespace warpbook::sim

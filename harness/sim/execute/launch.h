@@ -19,7 +19,9 @@ struct Launch {
   std::uint32_t dynamic_shared_bytes = 0;
   std::vector<std::byte> parameters;  // Laid out as KernelInfo says.
   int registers_per_thread = 0;
-  bool cooperative = false;  // All blocks are resident at once, and may sync as a grid.
+  bool cooperative = false;       // All blocks are resident at once, and may sync as a grid.
+  Dim3 cluster;                   // In blocks. It divides the grid.
+  bool explicit_cluster = false;  // The kernel or the launch asked for clusters, even of one block.
 
   std::uint64_t seed = 0;  // Decides the order of blocks and warps.
   bool track_definedness = true;

@@ -18,7 +18,9 @@ def _shape(text: str) -> str:
 def _fill(template: str, case: Case) -> str:
     def spelt(braces: re.Match[str]) -> str:
         value = case.facts[braces[1]] if case.has(braces[1]) else "?"
-        return f"{value:,}" if isinstance(value, int) else value
+        if isinstance(value, int):
+            return f"{value:,}"
+        return _shape(value) if re.fullmatch(r"\d+,\d+,\d+", value) else value
 
     return re.sub(r"\{(\w+)\}", spelt, template)
 
@@ -57,6 +59,18 @@ _LAUNCHES = {
     "cooperative-too-large": (
         "a cooperative launch of {value} blocks is over the {limit} that can run at once",
         "could fewer blocks each take several pieces of the work?",
+    ),
+    "partial-cluster": (
+        "a grid of {grid} blocks is not a whole number of clusters of {cluster}",
+        "the grid counts blocks, not clusters. What could its size be rounded up to?",
+    ),
+    "cluster-too-large": (
+        "a cluster of {value} blocks is over the limit of {limit}",
+        "could more clusters of fewer blocks do the work?",
+    ),
+    "cluster-mismatch": (
+        "the launch asks for clusters of {cluster} blocks, and the kernel for {expected}",
+        "which of the two shapes is the one you meant?",
     ),
     "unknown-kernel": (
         "{call} is given something that is not a kernel",

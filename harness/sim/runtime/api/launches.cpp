@@ -1,7 +1,7 @@
 // Kernel launches, function attributes and occupancy.
 #include <utility>
 
-#include "sim/runtime/api/entry.h"
+#include "sim/runtime/api/launch_attributes.h"
 
 namespace warpbook::sim::runtime {
 namespace {
@@ -20,13 +20,9 @@ struct PushedLaunch {
 constinit thread_local PushedLaunch* pushed_launch = nullptr;
 constinit thread_local PushedLaunch* popped_launch = nullptr;
 
-LaunchConfig config_of(dim3 grid, dim3 block, std::size_t shared_bytes, cudaStream_t stream,
-                       bool cooperative = false) {
-  return {{grid.x, grid.y, grid.z},
-          {block.x, block.y, block.z},
-          shared_bytes,
-          stream_of(stream),
-          cooperative};
+LaunchConfig plain_config(dim3 grid, dim3 block, std::size_t shared_bytes, cudaStream_t stream,
+                          bool cooperative = false) {
+  return {dim_of(grid), dim_of(block), shared_bytes, stream_of(stream), cooperative};
 }
 
 // Every way to launch counts under one name.
@@ -46,6 +42,51 @@ cudaError_t occupancy_call(const char* name, int* blocks, const void* function, 
     call.output(blocks, "numBlocks") = launcher.resident_blocks(
         launcher.kernel(call, function), call.device(), threads, dynamic_bytes);
   });
+}
+
+void set_function_attribute(ApiCall& call, Kernel& kernel, cudaFuncAttribute attribute, int value) {
+  const KernelInfo& info = kernel.info(call.device());
+  Kernel::Attributes& attributes = kernel.attributes[call.device()];
+  const auto set_cluster_side = [&](std::uint32_t& side) {
+    if (info.required_cluster) {
+      call.fail(CudaError::kNotPermitted, FindingType::kInvalidApiBadArgument,
+                {{fact::kArgument, "attr"}});
+    }
+    call.require_argument(value >= 0, "value");
+    side = value;
+  };
+  switch (attribute) {
+    case cudaFuncAttributeMaxDynamicSharedMemorySize: {
+      const int room = instance().devices().current(call).spec.max_shared_bytes_per_block -
+                       static_cast<int>(info.static_shared_bytes);
+      call.require_argument(value >= 0 && value <= room, "value");
+      attributes.max_dynamic_shared_bytes = value;
+      return;
+    }
+    case cudaFuncAttributePreferredSharedMemoryCarveout:
+      call.require_argument(value >= -1 && value <= 100, "value");
+      attributes.preferred_carveout = value;
+      return;
+    case cudaFuncAttributeRequiredClusterWidth:
+      return set_cluster_side(attributes.required_cluster.x);
+    case cudaFuncAttributeRequiredClusterHeight:
+      return set_cluster_side(attributes.required_cluster.y);
+    case cudaFuncAttributeRequiredClusterDepth:
+      return set_cluster_side(attributes.required_cluster.z);
+    case cudaFuncAttributeNonPortableClusterSizeAllowed:
+      attributes.allows_large_clusters = value != 0;
+      return;
+    default:
+      call.require_argument(attribute == cudaFuncAttributeClusterSchedulingPolicyPreference,
+                            "attr");
+  }
+}
+
+int resident_blocks_of(ApiCall& call, const Kernel& kernel, const LaunchConfig& config) {
+  const std::uint64_t threads = config.block.count();
+  call.require_argument(threads > 0 && threads <= kMaxThreadsPerBlock, "blockDim");
+  return instance().launcher().resident_blocks(kernel, call.device(), static_cast<int>(threads),
+                                               config.shared_bytes);
 }
 
 }  // namespace
@@ -84,35 +125,23 @@ cudaError_t __cudaGetKernel(const void** kernel, const void* function) {
 
 cudaError_t __cudaLaunchKernel(const void* kernel, dim3 grid, dim3 block, void** args,
                                std::size_t shared_bytes, cudaStream_t stream) {
-  return launch_call(kernel, config_of(grid, block, shared_bytes, stream), args);
+  return launch_call(kernel, plain_config(grid, block, shared_bytes, stream), args);
 }
 // NOLINTEND(bugprone-reserved-identifier)
 
 cudaError_t cudaLaunchKernel(const void* func, dim3 gridDim, dim3 blockDim, void** args,
                              std::size_t sharedMem, cudaStream_t stream) {
-  return launch_call(func, config_of(gridDim, blockDim, sharedMem, stream), args);
+  return launch_call(func, plain_config(gridDim, blockDim, sharedMem, stream), args);
 }
 
 cudaError_t cudaLaunchCooperativeKernel(const void* func, dim3 gridDim, dim3 blockDim, void** args,
                                         std::size_t sharedMem, cudaStream_t stream) {
-  return launch_call(func, config_of(gridDim, blockDim, sharedMem, stream, true), args);
+  return launch_call(func, plain_config(gridDim, blockDim, sharedMem, stream, true), args);
 }
 
 cudaError_t cudaLaunchKernelExC(const cudaLaunchConfig_t* config, const void* func, void** args) {
   return api("launch", [&](ApiCall& call) {
-    call.require_argument(config != nullptr, "config");
-    LaunchConfig given =
-        config_of(config->gridDim, config->blockDim, config->dynamicSmemBytes, config->stream);
-    for (unsigned index = 0; index < config->numAttrs; ++index) {
-      const cudaLaunchAttribute& attribute = config->attrs[index];
-      if (attribute.id == cudaLaunchAttributeCooperative) {
-        given.cooperative = attribute.val.cooperative != 0;
-      } else if (attribute.id != cudaLaunchAttributeIgnore &&
-                 attribute.id != cudaLaunchAttributePriority) {
-        throw Unsupported("cudaLaunchKernelEx with attribute " + std::to_string(attribute.id));
-      }
-    }
-    instance().launcher().launch(call, func, given, args);
+    instance().launcher().launch(call, func, config_of(call, config), args);
   });
 }
 
@@ -135,24 +164,19 @@ cudaError_t cudaFuncGetAttributes(cudaFuncAttributes* attr, const void* func) {
     result.binaryVersion = 10 * gpu.major + gpu.minor;
     result.maxDynamicSharedSizeBytes = launcher.max_dynamic_shared_bytes(kernel, device);
     result.preferredShmemCarveout = kernel.attributes[device].preferred_carveout;
+    const Dim3 cluster = info.required_cluster.value_or(kernel.attributes[device].required_cluster);
+    result.requiredClusterWidth = static_cast<int>(cluster.x);
+    result.requiredClusterHeight = static_cast<int>(cluster.y);
+    result.requiredClusterDepth = static_cast<int>(cluster.z);
+    result.clusterDimMustBeSet = static_cast<int>(info.required_cluster.has_value());
+    result.nonPortableClusterSizeAllowed =
+        static_cast<int>(kernel.attributes[device].allows_large_clusters);
   });
 }
 
 cudaError_t cudaFuncSetAttribute(const void* func, cudaFuncAttribute attr, int value) {
   return api(__func__, [&](ApiCall& call) {
-    Kernel& kernel = instance().launcher().kernel(call, func);
-    const int device = call.device();
-    if (attr == cudaFuncAttributeMaxDynamicSharedMemorySize) {
-      const int room = instance().devices()[device].spec.max_shared_bytes_per_block -
-                       static_cast<int>(kernel.info(device).static_shared_bytes);
-      call.require_argument(value >= 0 && value <= room, "value");
-      kernel.attributes[device].max_dynamic_shared_bytes = value;
-    } else if (attr == cudaFuncAttributePreferredSharedMemoryCarveout) {
-      call.require_argument(value >= -1 && value <= 100, "value");
-      kernel.attributes[device].preferred_carveout = value;
-    } else {
-      throw Unsupported("cudaFuncSetAttribute for thread block clusters");
-    }
+    set_function_attribute(call, instance().launcher().kernel(call, func), attr, value);
   });
 }
 
@@ -172,6 +196,35 @@ cudaError_t cudaOccupancyMaxActiveBlocksPerMultiprocessorWithFlags(int* numBlock
                                                                    std::size_t dynamicSMemSize,
                                                                    unsigned /*flags*/) {
   return occupancy_call(__func__, numBlocks, func, blockSize, dynamicSMemSize);
+}
+
+// A GPU may fit fewer, since a cluster cannot span two of its groups of SMs.
+cudaError_t cudaOccupancyMaxActiveClusters(int* numClusters, const void* func,
+                                           const cudaLaunchConfig_t* launchConfig) {
+  return api(__func__, [&](ApiCall& call) {
+    const Kernel& kernel = instance().launcher().kernel(call, func);
+    const LaunchConfig config = config_of(call, launchConfig);
+    const std::optional<Dim3> cluster = instance().launcher().cluster_of(call, kernel, config);
+    if (!cluster) {
+      call.fail(CudaError::kInvalidClusterSize, FindingType::kInvalidApiBadArgument,
+                {{fact::kArgument, "launchConfig"}});
+    }
+    call.output(numClusters, "numClusters") = instance().devices().current(call).spec.sms /
+                                              static_cast<int>(cluster->count()) *
+                                              resident_blocks_of(call, kernel, config);
+  });
+}
+
+cudaError_t cudaOccupancyMaxPotentialClusterSize(int* clusterSize, const void* func,
+                                                 const cudaLaunchConfig_t* launchConfig) {
+  return api(__func__, [&](ApiCall& call) {
+    const Kernel& kernel = instance().launcher().kernel(call, func);
+    const bool fits = resident_blocks_of(call, kernel, config_of(call, launchConfig)) > 0;
+    const std::optional<Dim3>& required = kernel.info(call.device()).required_cluster;
+    const std::uint64_t size =
+        required ? required->count() : Launcher::max_cluster_size(kernel, call.device());
+    call.output(clusterSize, "clusterSize") = fits ? static_cast<int>(size) : 0;
+  });
 }
 
 cudaError_t cudaOccupancyAvailableDynamicSMemPerBlock(std::size_t* dynamicSmemSize,

@@ -47,6 +47,7 @@ cudaDeviceProp properties_of(const Device& device) {
   p.managedMemory = p.concurrentManagedAccess = p.computePreemptionSupported = 1;
   p.canUseHostPointerForRegisteredMem = p.hostRegisterSupported = 1;
   p.cooperativeLaunch = p.memoryPoolsSupported = 1;
+  p.clusterLaunch = static_cast<int>(gpu.major >= 9);
 #if CUDART_VERSION < 13000
   p.clockRate = gpu.clock_khz;
   p.memoryClockRate = gpu.memory_clock_khz;
@@ -116,6 +117,7 @@ int attribute_of(ApiCall& call, const Device& device, cudaDeviceAttr attribute) 
       {cudaDevAttrCanUseHostPointerForRegisteredMem, p.canUseHostPointerForRegisteredMem},
       {cudaDevAttrHostRegisterSupported, p.hostRegisterSupported},
       {cudaDevAttrCooperativeLaunch, p.cooperativeLaunch},
+      {cudaDevAttrClusterLaunch, p.clusterLaunch},
       {cudaDevAttrMemoryPoolsSupported, p.memoryPoolsSupported}};
   for (const auto& [name, value] : known) {
     if (name == attribute) return static_cast<int>(value);

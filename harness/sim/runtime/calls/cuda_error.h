@@ -36,6 +36,7 @@
   X(StreamCaptureImplicit, 906)       \
   X(CapturedEvent, 907)               \
   X(GraphExecUpdateFailure, 910)      \
+  X(InvalidClusterSize, 912)          \
   X(Unknown, 999)
 
 namespace warpbook::sim::runtime {

@@ -50,6 +50,42 @@ int Launcher::resident_blocks(const Kernel& kernel, int device, int threads,
                    gpu.shared_bytes_per_sm / std::max(shared, 1)});
 }
 
+unsigned Launcher::max_cluster_size(const Kernel& kernel, int device) {
+  constexpr unsigned kPortable = 8;
+  return kernel.attributes[device].allows_large_clusters ? 2 * kPortable : kPortable;
+}
+
+std::optional<Dim3> Launcher::cluster_of(ApiCall& call, const Kernel& kernel,
+                                         const LaunchConfig& config) {
+  const int device = call.device();
+  std::optional<Dim3> required = kernel.info(device).required_cluster;
+  if (const Dim3 set = kernel.attributes[device].required_cluster; set != Dim3{0, 0, 0}) {
+    required = set;
+  }
+  const std::optional<Dim3> cluster = config.cluster ? config.cluster : required;
+  if (!cluster) return std::nullopt;
+
+  const auto reject = [&](FindingType type, Facts facts = {}) {
+    facts.insert({{fact::kKernel, kernel.readable_name},
+                  {fact::kGrid, spell(config.grid)},
+                  {fact::kBlock, spell(config.block)},
+                  {fact::kCluster, spell(*cluster)}});
+    call.fail(CudaError::kInvalidClusterSize, type, std::move(facts));
+  };
+  if (required && required != cluster) {
+    reject(FindingType::kInvalidLaunchClusterMismatch, {{fact::kExpected, spell(*required)}});
+  }
+  if (const unsigned limit = max_cluster_size(kernel, device); cluster->count() > limit) {
+    reject(FindingType::kInvalidLaunchClusterTooLarge,
+           {{fact::kValue, cluster->count()}, {fact::kLimit, limit}});
+  }
+  if (cluster->count() == 0 || config.grid.x % cluster->x != 0 || config.grid.y % cluster->y != 0 ||
+      config.grid.z % cluster->z != 0) {
+    reject(FindingType::kInvalidLaunchPartialCluster);
+  }
+  return cluster;
+}
+
 void Launcher::validate(ApiCall& call, const Kernel& kernel, const LaunchConfig& config) {
   using enum FindingType;
   const auto reject = [&](CudaError error, FindingType type, std::uint64_t value,
@@ -120,6 +156,9 @@ void Launcher::launch(ApiCall& call, const void* stub, const LaunchConfig& confi
   launch.dynamic_shared_bytes = static_cast<std::uint32_t>(config.shared_bytes);
   launch.registers_per_thread = launched.registers_per_thread();
   launch.cooperative = config.cooperative;
+  const std::optional<Dim3> cluster = cluster_of(call, launched, config);
+  launch.cluster = cluster.value_or(Dim3{});
+  launch.explicit_cluster = cluster.has_value();
   for (const KernelInfo::Parameter& parameter : launched.info(call.device()).parameters) {
     call.require_argument(arguments != nullptr && *arguments != nullptr, "args");
     launch.parameters.resize(parameter.offset + parameter.size);

@@ -11,6 +11,7 @@ struct LaunchConfig {
   std::size_t shared_bytes = 0;  // Dynamic.
   Handle stream = kLegacyStream;
   bool cooperative = false;
+  std::optional<Dim3> cluster = {};
 };
 
 class Launcher {
@@ -34,6 +35,10 @@ class Launcher {
   int max_dynamic_shared_bytes(const Kernel& kernel, int device);
   // How many blocks fit on one SM at once.
   int resident_blocks(const Kernel& kernel, int device, int threads, std::size_t dynamic_bytes);
+  // In blocks.
+  static unsigned max_cluster_size(const Kernel& kernel, int device);
+  // The shape that the kernel or the launch asks for. Fails the call if it cannot be launched.
+  std::optional<Dim3> cluster_of(ApiCall& call, const Kernel& kernel, const LaunchConfig& config);
 
  private:
   void validate(ApiCall& call, const Kernel& kernel, const LaunchConfig& config);

@@ -10,6 +10,8 @@ struct Kernel {
   struct Attributes {
     std::optional<int> max_dynamic_shared_bytes;
     int preferred_carveout = -1;
+    Dim3 required_cluster{0, 0, 0};
+    bool allows_large_clusters = false;  // Larger than every GPU with clusters can run.
   };
 
   std::shared_ptr<CodeModule> module;  // Shared with the graphs that launch it.
