@@ -115,5 +115,7 @@ def grade_all(
         on_result(exercise, result)
         return result
 
-    build_checks(session, [e for e in exercises if any(_is_started(e, path) for path in files(e))])
+    if len(exercises) > 1:  # A single exercise's checks are built while its answer compiles.
+        started = [e for e in exercises if any(_is_started(e, path) for path in files(e))]
+        build_checks(session, started)
     return in_order("Grading", work, exercises, session.jobs)
