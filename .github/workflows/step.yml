@@ -22,6 +22,11 @@ jobs:
           persist-credentials: false
       - name: Allow the user namespaces that bubblewrap needs
         run: sudo sysctl kernel.apparmor_restrict_unprivileged_userns=0
+      - name: Install micromamba, for actionlint and for other Pythons and toolkits
+        if: ${{ inputs.steps == 'lint' || inputs.steps == 'systems' }}
+        uses: mamba-org/setup-micromamba@v2
+        with:
+          init-shell: none
       # The simulator is built with -march=native, and the runners' processors differ.
       - name: Identify the processor
         id: processor
