@@ -102,6 +102,23 @@ struct BarrierForm {
   bool has_thread_count = false;  // Without one, it waits for the whole block.
 };
 
+// How a program learns that asynchronous work is done.
+enum class AsyncQueue : std::uint8_t {
+  kCopy,      // cp.async: by the thread's groups, or by an arrival at an mbarrier.
+  kBulk,      // Bulk copies to global memory: by the thread's bulk groups.
+  kMatrix,    // wgmma: by the warpgroup's groups.
+  kMbarrier,  // Bulk copies to shared memory: by the bytes that an mbarrier counts.
+  kCluster,   // No work, but the cluster's barrier.
+};
+
+// Of an instruction that issues asynchronous work, or takes part in waiting for it.
+struct AsyncForm {
+  enum class Action : std::uint8_t { kIssue, kCommit, kInit, kArrive, kWait, kOther };
+  Action action;
+  AsyncQueue queue;
+  std::uint32_t pending = 0;  // A wait for groups leaves this many in flight.
+};
+
 // Numbers the names that a kernel's operands use: registers, special registers, variables and
 // labels. Where two functions use one name, it has one number.
 using ValueId = int;
@@ -129,6 +146,7 @@ struct InstructionInfo {
   Operator computes = Operator::kOther;
   std::optional<MemoryForm> memory;
   std::optional<BarrierForm> barrier;
+  std::optional<AsyncForm> async;
   bool result_varies = false;  // From lane to lane, even if its inputs do not.
 
   // The decoder fills in the rest.

@@ -4,6 +4,7 @@
 
 #include <span>
 
+#include "sim/core/asynchronous.h"
 #include "sim/core/gpu_spec.h"
 #include "sim/core/instruction.h"
 #include "sim/core/memory.h"
@@ -30,6 +31,7 @@ struct LaunchInfo {
   std::span<const InstructionInfo> instructions;  // By pc.
   // By ValueId, before any instruction has written it: kFixed for all but special registers.
   std::span<const Variation> values;
+  Dim3 cluster{};  // A cluster's blocks have consecutive slots, in the order of their ranks.
 };
 
 struct WarpStep {
@@ -85,6 +87,14 @@ class Observer {
   // Once a barrier opens. `members` has each warp's lanes that took part; exited ones did not.
   virtual void on_barrier_release(std::uint64_t /*block*/, int /*slot*/, std::uint32_t /*pc*/,
                                   std::span<const LaneMask> /*members*/) {}
+  // When the work is issued, before it takes effect. The global side of a cp.async also comes to
+  // on_access, as a load by the lanes that copy their full size.
+  virtual void on_async_access(const WarpStep&, const AsyncAccess&) {}
+  virtual void on_async_event(const WarpStep&, const AsyncEvent&) {}
+  // In place of on_access, for the shared memory of another block of the cluster.
+  virtual void on_remote_access(const WarpStep&, const WarpAccess&, int /*slot*/) {}
+  // Once all its blocks have run to their ends. `slot` is that of the first.
+  virtual void on_cluster_finished(int /*slot*/) {}
   virtual void on_block_end(std::uint64_t /*block*/, int /*slot*/) {}
   virtual void on_launch_end(const ExecutionCounts&) {}
 };

@@ -243,7 +243,9 @@ Register Builder::named_source(const ptx::Operand& operand, Storage storage) {
                    static_cast<std::int64_t>(*offset + operand.offset));
   }
   if (const auto address = fixed_address(operand.name)) {
-    return constant(storage, *address + operand.offset);
+    if (!layout_.is_dynamic_shared(*address)) return constant(storage, *address + operand.offset);
+    return layout_.invariant(
+        {Invariant::Kind::kDynamicShared, storage, *address + operand.offset, 0});
   }
   throw Unsupported("the name " + operand.name);
 }
@@ -338,6 +340,13 @@ Op& Builder::terminate(Terminator terminator, std::vector<Register> results,
                        const std::vector<Register>& sources) {
   basic_block().terminator = terminator;
   return emit(nullptr, std::move(results), sources);
+}
+
+Op& Builder::terminate(const WaitForm& wait, std::vector<Register> results,
+                       const std::vector<Register>& sources) {
+  basic_block().detail = code_.function.waits.size();
+  code_.function.waits.push_back(wait);
+  return terminate(Terminator::kWait, std::move(results), sources);
 }
 
 void Builder::emit_copy(Register to, Register from) {

@@ -44,6 +44,8 @@ class Builder {
   // Ends the basic block. The Op only holds the operands: execute/warp.cpp runs terminators.
   Op& terminate(Terminator terminator, std::vector<Register> results = {},
                 const std::vector<Register>& sources = {});
+  Op& terminate(const WaitForm& wait, std::vector<Register> results,
+                const std::vector<Register>& sources);
   BasicBlock& basic_block() { return code_.basic_blocks.back(); }
 
  private:

@@ -16,6 +16,7 @@ struct KernelInfo {
   };
   std::vector<Parameter> parameters;
   std::uint32_t static_shared_bytes = 0;
+  bool is_asynchronous = false;  // It has asynchronous work, mbarriers or a cluster's instructions.
   std::uint32_t local_bytes = 0;
   std::uint64_t max_threads = 0;         // From __launch_bounds__, or 0.
   std::optional<Dim3> required_cluster;  // From __cluster_dims__.

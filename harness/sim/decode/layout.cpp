@@ -45,6 +45,8 @@ std::uint32_t Layout::shared_address(const ptx::Variable& variable) {
   if (!is_new) return entry->second;
   std::vector<SharedCell>& cells = program_.shared;
   if (variable.is_extern) {
+    program_.dynamic_shared_alignment =
+        std::clamp(variable.alignment, program_.dynamic_shared_alignment, kMaxSharedBytes);
     // All extern arrays are one and the same.
     const auto dynamic = std::ranges::find(cells, true, &SharedCell::is_dynamic);
     if (dynamic != cells.end()) return entry->second = dynamic->address;
@@ -59,6 +61,22 @@ std::uint32_t Layout::shared_address(const ptx::Variable& variable) {
   }
   cells.push_back(cell);
   return entry->second = cell.address;
+}
+
+bool Layout::is_dynamic_shared(std::uint64_t address) const {
+  return std::ranges::any_of(program_.shared, [&](const SharedCell& cell) {
+    return cell.is_dynamic && cell.address == address;
+  });
+}
+
+void Layout::place_dynamic_shared() {
+  const std::uint32_t alignment = program_.dynamic_shared_alignment;
+  for (SharedCell& cell : program_.shared) {
+    if (!cell.is_dynamic) continue;
+    cell.offset = (program_.info.static_shared_bytes + alignment - 1) / alignment * alignment;
+    cell.address += cell.offset;
+    program_.dynamic_shared_offset = cell.offset;
+  }
 }
 
 ValueId Layout::value_named(const std::string& name) {

@@ -21,6 +21,9 @@ class Layout {
   // Values that die within their basic block reuse these few, to spare the CPU's cache.
   Register temporary(Storage storage, std::size_t index);
   std::uint32_t shared_address(const ptx::Variable& variable);
+  bool is_dynamic_shared(std::uint64_t address) const;
+  // Once all the static variables are known. It follows them, as on a GPU.
+  void place_dynamic_shared();
   ValueId value_named(const std::string& name);
 
  private:

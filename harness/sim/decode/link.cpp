@@ -26,6 +26,7 @@ class Linker {
       program_.uses_stack |= codes_[index].function.frame_bytes() > 0 || index > 0 ||
                              !codes_[index].function.calls.empty();
     }
+    layout_.place_dynamic_shared();
     append(0, nullptr);
     // The loop also reaches the basic blocks that it appends.
     for (std::size_t index = 0; index < program_.basic_blocks.size(); ++index) {
@@ -143,10 +144,12 @@ Program decode(const InstructionTable& table, const Symbols& symbols, const ptx:
   Program program;
   program.info.max_threads = kernel.max_threads;
   Linker(table, symbols, program).link(kernel);
+  program.info.is_asynchronous = std::ranges::any_of(
+      program.instructions, [](const InstructionInfo& info) { return info.async.has_value(); });
   for (const auto& [invariant, at] : program.invariants) {
     if (invariant.kind != Invariant::Kind::kSpecial) continue;
     const auto special = static_cast<Special>(invariant.value);
-    if (special == Special::kBlock || special == Special::kSm) {
+    if (special == Special::kBlock || special == Special::kSm || special >= Special::kCluster) {
       program.block_invariants.emplace_back(invariant, at);
     }
   }

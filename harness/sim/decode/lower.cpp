@@ -67,7 +67,7 @@ FunctionCode lower(const ptx::Function& function, const InstructionTable& table,
     info.site = site;
     info.starts_basic_block =
         is_target[pc] || (last != Terminator::kFallThrough && last != Terminator::kBarrier &&
-                          last != Terminator::kCollective);
+                          last != Terminator::kCollective && last != Terminator::kWait);
     BasicBlock& block = builder.basic_block();
     ++block.length;
     block.op_count =

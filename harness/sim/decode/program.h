@@ -93,6 +93,7 @@ enum class Terminator : std::uint8_t {
   kSwitch,
   kBarrier,
   kCollective,
+  kWait,
   kCall,
   kReturn,
   kExit,
@@ -115,7 +116,7 @@ struct BasicBlock {
   std::int32_t target = 0;
   std::int32_t reconvergence = kReconvergeAtReturn;  // Of lanes that diverge here.
   std::uint32_t function = 0;
-  std::uint32_t detail = 0;    // Index into the function's `tables` or `calls`.
+  std::uint32_t detail = 0;    // Index into the function's `tables`, `calls` or `waits`.
   std::uint32_t loop = kNone;  // At the head of a loop, an index into the function's `loop_state`.
 };
 
@@ -133,6 +134,15 @@ struct CallSite {
   std::vector<Slice> results;
 };
 
+struct Warp;
+
+// Of a Terminator::kWait. execute/waits.cpp runs it.
+struct WaitForm {
+  bool (*is_ready)(Warp& warp, const Op& op, LaneMask lanes);  // Asked again and again.
+  void (*finish)(Warp& warp, const Op& op, LaneMask lanes);    // Called once, as the lanes go on.
+  bool may_fail = false;  // `finish` may be called although they are not ready.
+};
+
 struct DecodedFunction {
   const ptx::Function* source = nullptr;
   std::uint32_t local_bytes = 0;
@@ -140,6 +150,7 @@ struct DecodedFunction {
   std::vector<Slice> parameters;
   std::vector<Slice> results;
   std::vector<CallSite> calls;
+  std::vector<WaitForm> waits;
   std::vector<std::vector<std::int32_t>> tables;  // The targets of each switch.
   std::vector<std::vector<Register>> loop_state;  // What one iteration hands to the next.
   std::vector<Register> lasting;                  // Registers that outlive a basic block.
@@ -170,11 +181,20 @@ enum class Special : std::uint8_t {
   kSharedBytes,
   kWorkspaceHigh,
   kWorkspaceLow,
+  kClusterSize,
+  kClusterCount,
+  kBlocksPerCluster,
+  kIsExplicitCluster,
+  // These differ from block to block.
+  kCluster,
+  kBlockInCluster,
+  kRankInCluster,
 };
 
 // A register that holds one value for the life of a thread.
 struct Invariant {
-  enum class Kind : std::uint8_t { kConstant, kParameter, kSpecial };
+  // kDynamicShared is an address that lacks Program::dynamic_shared_offset, which is known last.
+  enum class Kind : std::uint8_t { kConstant, kParameter, kSpecial, kDynamicShared };
   Kind kind = Kind::kConstant;
   Storage storage = Storage::kNarrow;
   std::uint64_t value = 0;  // The constant, the parameter's offset, or the Special.
@@ -189,7 +209,7 @@ struct Invariant {
 // A __shared__ variable. address.h says what a cell is.
 struct SharedCell {
   std::string name;
-  std::uint32_t address = 0;  // As the program sees it.
+  std::uint32_t address = 0;  // As the program sees it. Its low 21 bits are `offset`.
   std::uint32_t offset = 0;   // In the block's shared memory.
   std::uint32_t size = 0;
   bool is_dynamic = false;
@@ -212,6 +232,8 @@ struct Program {
   std::vector<std::pair<Invariant, std::uint32_t>> block_invariants;
   std::vector<SharedCell> shared;
   std::uint32_t register_bytes = kFirstFreeRegister;
+  std::uint32_t dynamic_shared_alignment = 16;
+  std::uint32_t dynamic_shared_offset = 0;
   bool uses_stack = false;
   bool uses_workspace = false;
 };

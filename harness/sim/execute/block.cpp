@@ -2,7 +2,7 @@
 #include <algorithm>
 
 #include "sim/execute/block_order.h"
-#include "sim/execute/state.h"
+#include "sim/execute/waits.h"
 
 namespace warpbook::sim::engine {
 namespace {
@@ -59,6 +59,9 @@ std::uint64_t special_value(const Warp& warp, int lane, const Invariant& invaria
 
 std::uint64_t uniform_value(const LaunchContext& context, const Invariant& invariant) {
   if (invariant.kind == Invariant::Kind::kConstant) return invariant.value;
+  if (invariant.kind == Invariant::Kind::kDynamicShared) {
+    return invariant.value + context.program.dynamic_shared_offset;
+  }
   const int bytes = std::abs(invariant.width);
   std::uint64_t value = 0;
   std::memcpy(&value, &context.parameters[invariant.value], bytes);
@@ -130,7 +133,7 @@ void start_block(LaunchState& state, Block& block, std::uint64_t index) {
   const bool needs_stacks = program.uses_stack || !program.functions[0].maybe_unset.empty();
   for (Warp& warp : block.warps) {
     warp.live = warp.present;
-    warp.issued = warp.slept = 0;
+    warp.issued = warp.slept = warp.failed_waits = 0;
     warp.paths.emplace_back().lanes = warp.present;
     warp.watch.reset();
     if (warp.shadow.any()) warp.shadow.reset();
@@ -161,6 +164,7 @@ Progress run_block(LaunchState& state, Block& block) {
                 (warp.issued != before || block.live_warps != live_before);
     }
     if (block.live_warps == 0) return Progress::kFinished;
+    if (!worked && time_out_waits(block)) continue;
     if (!worked) return spinning ? Progress::kSpinning : Progress::kStuck;
     if (block.issued >= turn_ends) return polled ? Progress::kPolling : Progress::kBusy;
   }

@@ -21,12 +21,9 @@ LaunchContext::LaunchContext(const Program& program, const Symbols& symbols, Dev
       workspace(workspace),
       shared(program.shared),
       parameters(launch.parameters) {
-  constexpr std::uint32_t kDynamicAlignment = 16;
   shared_bytes = program.info.static_shared_bytes + launch.dynamic_shared_bytes;
   for (SharedCell& cell : shared) {
     if (!cell.is_dynamic) continue;
-    cell.offset = (program.info.static_shared_bytes + kDynamicAlignment - 1) / kDynamicAlignment *
-                  kDynamicAlignment;
     cell.size = launch.dynamic_shared_bytes;
     shared_bytes = cell.offset + cell.size;
   }

@@ -3,7 +3,7 @@
 // on without those that have not come, so that the holder of a lock never waits for its rivals.
 #include <algorithm>
 
-#include "sim/execute/state.h"
+#include "sim/execute/waits.h"
 
 namespace warpbook::sim::engine {
 namespace {
@@ -64,6 +64,7 @@ bool select_path(Warp& warp) {
   while (!paths.empty()) {
     bool at_collective = false;
     bool parked = false;
+    bool waiting = false;
     for (std::size_t i = paths.size(); i-- > 0;) {
       if (paths[i].state == State::kReady) {
         choose(warp, i);
@@ -72,11 +73,14 @@ bool select_path(Warp& warp) {
       }
       at_collective |= paths[i].state == State::kAtCollective;
       parked |= paths[i].state == State::kParked;
+      waiting |= paths[i].state == State::kWaiting;
     }
     if (at_collective && complete_collectives(warp)) continue;
     if (parked && wake_parked(warp)) continue;
+    if (waiting && complete_waits(warp)) continue;
+    if (waiting && holds_lanes_back(warp)) return false;
     if (reconverge_innermost(warp)) continue;
-    if (!at_collective || parked) return false;
+    if (!at_collective || parked || waiting) return false;
     force_collective(warp);
   }
   return false;
@@ -109,7 +113,8 @@ bool let_others_run(Warp& warp) {
   std::rotate(paths.begin(), paths.end() - 1, paths.end());
   const bool woke = wake_parked(warp);
   const bool met = complete_collectives(warp);
-  return reconverge_innermost(warp) || woke || met;
+  const bool passed = complete_waits(warp);
+  return reconverge_innermost(warp) || woke || met || passed;
 }
 
 }  // namespace warpbook::sim::engine

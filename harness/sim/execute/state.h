@@ -35,7 +35,14 @@ struct ReconvergencePoint {
 
 // Lanes that are at the same place and go on together.
 struct Path {
-  enum class State : std::uint8_t { kReady, kReconverging, kAtBarrier, kAtCollective, kParked };
+  enum class State : std::uint8_t {
+    kReady,
+    kReconverging,
+    kAtBarrier,
+    kAtCollective,
+    kWaiting,
+    kParked
+  };
   State state = State::kReady;
   std::uint8_t barrier = 0;
   std::uint32_t basic_block = 0;  // The next to execute, or the one at whose end they wait.
@@ -84,10 +91,11 @@ struct Warp {
   int index = 0;
   LaneMask present = 0;  // The last warp of a block may not be full.
   LaneMask live = 0;
-  std::vector<Path> paths;   // The last is the one that runs.
-  std::uint64_t issued = 0;  // Instructions.
-  std::uint64_t slept = 0;   // Clock ticks.
-  bool runs_long = false;    // It used up its last turn, so the next watches for an endless loop.
+  std::vector<Path> paths;         // The last is the one that runs.
+  std::uint64_t issued = 0;        // Instructions.
+  std::uint64_t slept = 0;         // Clock ticks.
+  std::uint32_t failed_waits = 0;  // In a row. See waits.cpp.
+  bool runs_long = false;  // It used up its last turn, so the next watches for an endless loop.
   RegisterShadow shadow;
   SpinWatch watch;
   std::vector<Stack> stacks;  // By lane; empty if the program needs none.
@@ -139,6 +147,9 @@ struct Barrier {
   Arrival elsewhere;  // The first at another instruction.
 };
 
+struct Cluster;
+struct Mbarriers;
+
 struct Block {
   std::uint64_t index = 0;
   int slot = 0;
@@ -149,6 +160,8 @@ struct Block {
   ShadowedBytes shared;
   MemoryTaints taints;
   std::array<Barrier, kBarriersPerBlock> barriers;
+  std::shared_ptr<Mbarriers> mbarriers;  // Null until it has one.
+  std::shared_ptr<Cluster> cluster;      // Null unless the launch or its code has clusters.
 };
 
 inline WarpStep Warp::step(std::uint32_t pc, LaneMask active) const {

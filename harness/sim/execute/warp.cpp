@@ -1,5 +1,5 @@
 // The interpreter's inner loop: one warp's turn.
-#include "sim/execute/state.h"
+#include "sim/execute/waits.h"
 
 namespace warpbook::sim::engine {
 namespace {
@@ -89,6 +89,8 @@ void run_terminator(Warp& warp, const BasicBlock& basic_block, const Op& op, Lan
         warp.paths.back().state = State::kAtCollective;
       }
       return;
+    case Terminator::kWait:
+      return arrive_at_wait(warp);
     case Terminator::kExit:
       return exit_lanes(warp, passing);
     case Terminator::kCall:
