@@ -16,9 +16,18 @@ set(command_link_program_sim ${link} ${PROJECT_BINARY_DIR}/lib/libwarpbook_sim.s
 set(command_link_program_gpu ${link} ${WARPBOOK_CUDART} -Xlinker -rpath=${cudart_folder})
 
 # warpbook_command(<variable> <name> [<placeholder> <value>]...): a command with its blanks filled.
+# The architectures are the simulated GPU's unless they are given.
 function(warpbook_command variable name)
   set(command ${command_${name}})
   cmake_parse_arguments(PARSE_ARGV 2 blank "" "source;object;output;arch;gpu_arch" "objects;extra")
+  if(NOT blank_arch)
+    set(blank_arch ${WARPBOOK_SIM_ARCH})
+  endif()
+  if(blank_arch MATCHES "a$")
+    set(blank_gpu_arch ${blank_arch})
+  elseif(NOT blank_gpu_arch)
+    set(blank_gpu_arch ${WARPBOOK_SIM_ARCH})
+  endif()
   foreach(placeholder source object output arch gpu_arch objects extra)
     string(REPLACE "{${placeholder}}" "${blank_${placeholder}}" command "${command}")
   endforeach()
@@ -33,9 +42,9 @@ endfunction()
 
 function(warpbook_write_toolchain)
   set(json "{\"format\": 1, \"libraries\": {}, \"commands\": {}}")
-  set(fields nvcc cuda_root cuda_include cuda_version host_compiler)
+  set(fields nvcc cuda_root cuda_include cuda_version host_compiler sim_arch)
   set(values ${WARPBOOK_NVCC} ${cuda_root} ${WARPBOOK_CUDA_INCLUDE} ${WARPBOOK_CUDA_VERSION}
-      ${WARPBOOK_NVCC_HOST_COMPILER})
+      ${WARPBOOK_NVCC_HOST_COMPILER} ${WARPBOOK_SIM_ARCH})
   foreach(field value IN ZIP_LISTS fields values)
     warpbook_json_string(quoted "${value}")
     string(JSON json SET "${json}" ${field} "${quoted}")

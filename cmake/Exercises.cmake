@@ -17,12 +17,14 @@ function(warpbook_watch_book book)
 endfunction()
 
 # Reads the variables of warpbook_add_checks, which calls it.
-function(warpbook_add_baseline backend)
+function(warpbook_add_baseline backend arch)
   set(input ${hidden}/baseline.cu)
   set(object baseline.${backend}.o)
   warpbook_command(compile compile_${backend} source ${input} object ${object}
-                   arch ${arch} gpu_arch ${gpu_arch})
-  set(compile COMMAND ${compile})
+                   arch ${arch} ${ARGN})
+  # The same dialects are tried as for an answer; see toolchain/compiler.py.
+  string(REPLACE -std=c++20 -std=c++17 older "${compile}")
+  set(compile COMMAND ${compile} || ${compile} --extended-lambda || ${older})
   if(NOT EXISTS ${input})  # A student edition has its baselines compiled.
     set(input ${hidden}/${object})
     set(object ${input})
@@ -37,8 +39,9 @@ function(warpbook_add_baseline backend)
   add_custom_target(baseline_${backend}_${name} ${all} DEPENDS ${built}/baseline.${backend}.so)
 endfunction()
 
-# `name` is the id, with a suffix for an overlay's own exercise.
-function(warpbook_add_checks name public hidden arch libraries is_default)
+# `name` is the id, with a suffix for an overlay's own exercise. The baseline is compiled for the
+# architectures `on_sim` and `on_gpu`; the second is empty if no GPU here can run it.
+function(warpbook_add_checks name public hidden on_sim on_gpu libraries is_default)
   set(built ${PROJECT_BINARY_DIR}/exercises/${name})
   set(all "")
   if(is_default)
@@ -91,11 +94,11 @@ function(warpbook_add_checks name public hidden arch libraries is_default)
     list(APPEND library_files ${WARPBOOK_LIBRARY_${library}})
   endforeach()
   if(NOT libraries)
-    warpbook_add_baseline(sim)
+    warpbook_add_baseline(sim ${on_sim})
     add_dependencies(checks_${name} baseline_sim_${name})
   endif()
-  if(gpu_arch AND gpu_arch GREATER_EQUAL arch)
-    warpbook_add_baseline(gpu)
+  if(on_gpu)
+    warpbook_add_baseline(gpu ${on_gpu} gpu_arch ${gpu_arch})
   endif()
 endfunction()
 

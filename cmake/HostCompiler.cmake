@@ -17,7 +17,7 @@ function(warpbook_find_host_compiler result nvcc cxx)
 
   foreach(candidate IN LISTS candidates)
     warpbook_nvcc_flags(${nvcc} ${candidate})
-    string(REPLACE "{arch}" ${WARPBOOK_SIM_ARCH} flags "${WARPBOOK_FLAGS_SIM}")
+    string(REGEX REPLACE "{(gpu_)?arch}" ${WARPBOOK_SIM_ARCH} flags "${WARPBOOK_FLAGS_SIM}")
     execute_process(COMMAND ${nvcc} ${WARPBOOK_FLAGS_COMMON} ${flags} -o ${CMAKE_BINARY_DIR}/probe.o
                             -c ${CMAKE_CURRENT_FUNCTION_LIST_DIR}/probe.cu
                     RESULT_VARIABLE failed OUTPUT_VARIABLE log ERROR_VARIABLE log)

@@ -2,9 +2,12 @@
 set(WARPBOOK_SIM_ARCH 90)  # The compute capability of the simulated GPU.
 
 # Sets WARPBOOK_FLAGS_*. `host_compiler` is a path, or `default` for the one that nvcc picks itself.
-# {arch} is the architecture that the code targets, such as 75, and {gpu_arch} is that of the GPU.
+# {arch} is the architecture that the code targets, such as 90 or 90a, and {gpu_arch} is that of
+# the machine code.
 function(warpbook_nvcc_flags nvcc host_compiler)
-  set(common -std=c++17 -cudart none -Xcompiler=-fPIC)
+  set(common -std=c++20 -cudart none -Xcompiler=-fPIC)
+  # C++20 deprecates `+=` and the like on a volatile, which textbooks use and C++23 partly restores.
+  list(APPEND common -diag-suppress=3010,3011,3012 -Xcompiler=-Wno-deprecated)
   if(CMAKE_SYSTEM_PROCESSOR STREQUAL "aarch64")
     # A plain char is unsigned on Arm, in kernels too. A verdict must not depend on the processor.
     list(APPEND common -Xcompiler=-fsigned-char -Xcicc=--signed_chars -Xcudafe=--signed_chars)
@@ -15,7 +18,7 @@ function(warpbook_nvcc_flags nvcc host_compiler)
   # Plain PTX to run, machine code for its register counts, and host code that reports its accesses.
   # With DWARF 5, some versions of addr2line name the wrong file for a file's first function.
   set(sim -O1 -lineinfo --no-compress -gencode=arch=compute_{arch},code=compute_{arch}
-      -gencode=arch=compute_{arch},code=sm_${WARPBOOK_SIM_ARCH}
+      -gencode=arch=compute_{arch},code=sm_{gpu_arch}
       -Xcompiler=-gdwarf-4,-g1,-fno-optimize-sibling-calls,-fsanitize=thread)
   execute_process(COMMAND ${nvcc} ${common} -x c++ -E -Xcompiler=-dM /dev/null
                   OUTPUT_VARIABLE macros ERROR_QUIET)

@@ -5,6 +5,7 @@ from __future__ import annotations
 import re
 from dataclasses import replace
 
+from warpbook.base.architecture import Arch
 from warpbook.base.errors import WarpbookError
 from warpbook.base.sources import Source
 from warpbook.bench.records import Row
@@ -67,7 +68,7 @@ def _library(session: Session, exercise: Exercise) -> Prepared:
     if missing := [name for name in needed if not session.toolchain.libraries.get(name)]:
         return Row("library", reason=f"this CUDA toolkit lacks {missing[0]}")
     # CUB picks its tuning by the architecture that it is compiled for, so it gets the GPU's own.
-    native = replace(exercise, arch=gpu.arch, libraries=needed)
+    native = replace(exercise, arch=Arch(gpu.arch), libraries=needed)
     try:
         return compile_answer(session, native, source, jobs=1, gpu_only=True)
     except CompileFailure as failure:

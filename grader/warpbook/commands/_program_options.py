@@ -1,12 +1,12 @@
 """What the commands that take a whole CUDA program share: `FILE.cu... -DX -IDIR -- ARGS`."""
 
-import re
 from pathlib import Path
 from typing import Annotated, Any
 
 import typer
 from typer.core import TyperCommand
 
+from warpbook.base.architecture import Arch
 from warpbook.base.errors import WarpbookError
 
 _ARGUMENTS = "warpbook.program_arguments"
@@ -25,11 +25,11 @@ def program_arguments(context: typer.Context) -> list[str]:
     return list(context.meta[_ARGUMENTS])
 
 
-def parse_arch(text: str) -> int:
-    match = re.fullmatch(r"(?:sm_|compute_)?(\d{1,2})\.?(\d)", text)
-    if match is None:
-        raise WarpbookError(f"--arch {text} names no architecture.", "Write it as 80 or sm_80.")
-    return int(match[1] + match[2])
+def parse_arch(text: str | None) -> Arch | None:
+    try:
+        return None if text is None else Arch.parse(text)
+    except ValueError as problem:
+        raise WarpbookError(f"--arch {problem}.", "Write it as 80, sm_80 or 90a.") from None
 
 
 DefinesOption = Annotated[
@@ -41,7 +41,13 @@ IncludesOption = Annotated[
     typer.Option("-I", metavar="DIR", help="Look for headers here too.", show_default=False),
 ]
 ArchOption = Annotated[
-    str, typer.Option("--arch", metavar="SM", help="The architecture to compile for.")
+    str | None,
+    typer.Option(
+        "--arch",
+        metavar="SM",
+        help="Compile for this architecture, such as 80 or 90a, and not the simulated GPU's.",
+        show_default=False,
+    ),
 ]
 LimitScaleOption = Annotated[
     int,

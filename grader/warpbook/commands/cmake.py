@@ -45,7 +45,7 @@ def command(
     if step == "list":
         toolchain = Build(stock, prebuilt=True).toolchain()
         gpu = None if gpu_arch else choose_backend(backend, toolchain).gpu
-        lines = exercise_list(stock, workspace, gpu.arch if gpu else gpu_arch)
+        lines = exercise_list(stock, workspace, toolchain, gpu.arch if gpu else gpu_arch)
         write_atomically(build / "exercises.cmake", lines)
         return
     exercise = Catalogue.load(workspace).get(name)

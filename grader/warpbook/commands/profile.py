@@ -46,7 +46,7 @@ def command(
     backend: BackendOption = BackendChoice.auto,
     defines: DefinesOption = None,
     includes: IncludesOption = None,
-    arch: ArchOption = "75",
+    arch: ArchOption = None,
     limit_scale: LimitScaleOption = 1,
     devices: Annotated[int, typer.Option(min=1, max=4, help="How many GPUs a program sees.")] = 2,
     course_file: CourseOption = None,

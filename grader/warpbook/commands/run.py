@@ -42,7 +42,7 @@ def command(
         typer.Option("-l", metavar="NAME", help="Link a library.", show_default=False),
     ] = None,
     backend: BackendOption = BackendChoice.auto,
-    arch: ArchOption = "75",
+    arch: ArchOption = None,
     no_checks: Annotated[
         bool,
         typer.Option("--no-checks", help="Do not look for races, unwritten values or leaks."),
@@ -57,7 +57,12 @@ def command(
     """Run a CUDA program. On the simulator, explain its mistakes."""
     from warpbook.base.console import announce
     from warpbook.diagnostics.compile_errors import explain_failure
-    from warpbook.grading.whole_program import Outcome, build_program, read_sources, run_program
+    from warpbook.grading.whole_program import (
+        Outcome,
+        build_where_it_runs,
+        read_sources,
+        run_program,
+    )
     from warpbook.records.options import ProcessOptions
     from warpbook.toolchain.compiler import CompileFailure
     from warpbook.toolchain.session import Session
@@ -67,12 +72,12 @@ def command(
     sources = read_sources(files, includes or (), defines or ())
     session = Session.open(backend.value)
     try:
-        program = build_program(
+        session, program = build_where_it_runs(
             session, sources, arch=target, libraries=libraries or (), pre_run=not no_checks
         )
     except CompileFailure as failure:
         blamed = next((each for each in sources if str(each.path) in failure.log), sources[0])
-        outcome = Outcome(exit_code=None, findings=explain_failure(failure.log, blamed, target))
+        outcome = Outcome(exit_code=None, findings=explain_failure(failure.log, blamed))
     else:
         if program.warnings.strip():
             announce(program.warnings.strip())

@@ -10,9 +10,9 @@ from typing import Literal
 
 import msgspec
 
+from warpbook.base.architecture import OLDEST_ARCH, Arch
 from warpbook.base.toml import Number, Table, Text, TomlError, read_toml, toml_text
 
-DEFAULT_ARCH = 75
 LEAST_THRESHOLD = 1.2  # Below this, the baseline itself could pass.
 SCORED_STAGES = ("correct", "safe", "technique", "fast")
 LIBRARIES = ("cublas", "cufft")
@@ -53,7 +53,7 @@ class Exercise:
     finding_hints: Mapping[str, str]
     weights: Mapping[str, float]  # Only the stages that apply.
     speed: SpeedGoal | None
-    arch: int
+    arch: Arch  # Of the oldest GPU that can run it.
     libraries: tuple[str, ...]
     folder: Path  # The lesson and the manifest.
     checks_folder: Path
@@ -142,7 +142,7 @@ class _Manifest(Table, frozen=True):
     sizes: tuple[int | str, ...]
     weights: _Weights
     hints: tuple[Text, ...] = ()
-    arch: int = DEFAULT_ARCH
+    arch: int | str = OLDEST_ARCH.number
     libraries: tuple[str, ...] = ()
     credit: Credit = "all"
     more_files: tuple[str, ...] = ()
@@ -182,7 +182,7 @@ class _Manifest(Table, frozen=True):
             finding_hints=self.finding_hints,
             weights={stage: weight for stage, weight in weights.items() if weight is not None},
             speed=self.speed.goal() if self.speed else None,
-            arch=self.arch,
+            arch=Arch.parse(str(self.arch)),
             libraries=self.libraries,
             folder=folder,
             checks_folder=book / "grader" / "checks" / chapter / name,
@@ -205,4 +205,6 @@ def read_exercise(manifest: Path, work: Path) -> Exercise:
 
 def manifest_text(exercise: Exercise) -> str:
     """Written afresh, so it has a course's weights and threshold, and no author's comments."""
-    return toml_text({key: getattr(exercise, key) for key in _Manifest.__struct_fields__})
+    values = {key: getattr(exercise, key) for key in _Manifest.__struct_fields__}
+    arch = exercise.arch
+    return toml_text(values | {"arch": str(arch) if arch.specific else arch.number})

@@ -35,6 +35,7 @@ from warpbook.grading.request import Request
 from warpbook.grading.results import ExerciseResult, Finding, StageResult, StageState
 from warpbook.grading.scoring import decide
 from warpbook.grading.transcript import EarlyStop, Transcript
+from warpbook.toolchain.backend import GpuTooOld
 from warpbook.toolchain.compiler import CompileFailure
 from warpbook.toolchain.session import Session
 
@@ -101,7 +102,7 @@ def _grade_on_backend(
     blank = replace(blank, backend=session.backend.name)
     try:
         return _grade(session, exercise, source, request, blank)
-    except UnreadableSource:
+    except (UnreadableSource, GpuTooOld):
         raise
     except (WarpbookError, OSError) as error:
         return _without_verdict(blank, error)
@@ -135,13 +136,6 @@ def _compile(
     baseline: BaselineAhead,
 ) -> Programs | None:
     source = transcript.source
-
-    def compiles_for(arch: int) -> bool:
-        try:
-            return session.compiler.compile("debug_ptx", source, arch=arch).path.exists()
-        except CompileFailure:
-            return False
-
     transcript.notify(StageResult("builds", "running"))
     try:
         programs = compile_answer(
@@ -153,7 +147,7 @@ def _compile(
             on_spare_core=baseline.start,
         )
     except CompileFailure as failure:
-        for diagnostic in explain_failure(failure.log, source, exercise.arch, compiles_for):
+        for diagnostic in explain_failure(failure.log, source):
             if failure.exceeded:
                 diagnostic = replace(diagnostic, problem=f"{failure.exceeded}-limit")
             transcript.add(Finding("builds", diagnostic))

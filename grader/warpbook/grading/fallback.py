@@ -16,7 +16,7 @@ from warpbook.grading.gpu_limits import limit_behind
 from warpbook.grading.programs import arch_obstacle
 from warpbook.grading.request import Request, Update
 from warpbook.grading.results import ExerciseResult, Finding
-from warpbook.toolchain.backend import Backend
+from warpbook.toolchain.backend import Backend, GpuTooOld
 from warpbook.toolchain.session import Session
 
 Grade = Callable[[Session, Request], ExerciseResult]
@@ -37,7 +37,12 @@ def grade_with_fallback(
 
     # What the GPU finds may yet be withdrawn, so the listener gets it only with the result.
     first_request = _withholding(request, _STAGES_ON_GPU) if may_fall_back else request
-    measured = grade(session, first_request)
+    try:
+        measured = grade(session, first_request)
+    except GpuTooOld as error:
+        if not may_fall_back:
+            raise
+        return replace(grade(simulated, request), fallback=error.reason)
 
     def grade_on_simulator() -> ExerciseResult:
         return grade(simulated, _withholding(request, ("builds", *exercise.weights)))

@@ -11,8 +11,8 @@ from pathlib import Path
 from warpbook.base.sources import Source
 from warpbook.content.manifest import Exercise
 from warpbook.grading.answer_files import translation_units
-from warpbook.toolchain.backend import Gpu
-from warpbook.toolchain.compiler import Product
+from warpbook.toolchain.backend import Gpu, GpuTooOld
+from warpbook.toolchain.compiler import CompileFailure, Product
 from warpbook.toolchain.session import Session
 
 
@@ -36,8 +36,8 @@ def missing_libraries(session: Session, exercise: Exercise) -> list[str]:
 
 
 def arch_obstacle(exercise: Exercise, gpu: Gpu) -> str:
-    """Empty if the GPU is new enough for the exercise."""
-    if gpu.arch >= exercise.arch:
+    """Empty if the GPU has the instructions that the exercise needs."""
+    if exercise.arch.runs_on(gpu.arch):
         return ""
     return f"the exercise needs sm_{exercise.arch}, and the {gpu.name} is sm_{gpu.arch}"
 
@@ -71,9 +71,8 @@ def compile_answer(
     on_spare_core: Callable[[], None] = lambda: None,
     gpu_only: bool = False,
 ) -> Programs:
-    """Raises CompileFailure. An exercise with libraries is always compiled for a GPU."""
-    compiler = session.compiler
-    gpu_arch = max(session.backend.gpu.arch, exercise.arch) if session.backend.gpu else None
+    """Raises CompileFailure or GpuTooOld. An exercise with libraries is compiled for a GPU."""
+    compiler, gpu = session.compiler, session.backend.gpu
     libraries = [Path(session.toolchain.libraries[name] or name) for name in exercise.libraries]
     link_flags = [flag for path in libraries for flag in (str(path), f"-Wl,-rpath,{path.parent}")]
 
@@ -82,10 +81,18 @@ def compile_answer(
     def make(command: str) -> list[Product]:
         flags = ["-G"] if debuggable and command != "debug_ptx" else []
         flags += [] if source.path.suffix == ".cu" else ["-x", "cu"]
-        made = [
-            compiler.compile(command, unit, arch=exercise.arch, gpu_arch=gpu_arch, flags=flags)
-            for unit in units
-        ]
+        gpu_arch = gpu.arch if gpu and command == "compile_gpu" else None
+        arch = session.toolchain.arch_for(exercise.arch, gpu_arch)
+        try:
+            made = [
+                compiler.compile(command, unit, arch=arch, gpu_arch=gpu_arch, flags=flags)
+                for unit in units
+            ]
+        except CompileFailure:
+            # This counts only if the commands before it, those for the simulator, succeeded.
+            if gpu and command != commands[0] and arch < session.toolchain.arch_for(exercise.arch):
+                raise GpuTooOld(gpu) from None
+            raise
         if command == "debug_ptx":  # This one ends first, which leaves its core free.
             on_spare_core()
             return made
@@ -93,7 +100,7 @@ def compile_answer(
         return [Product(linked.path, "".join(each.log for each in made))]
 
     commands = [] if exercise.libraries or gpu_only else ["compile_sim", "debug_ptx"]
-    commands += ["compile_gpu"] if gpu_arch or exercise.libraries else []
+    commands += ["compile_gpu"] if gpu or exercise.libraries else []
     if jobs == 1:
         products = [make(command) for command in commands]
     else:

@@ -8,21 +8,24 @@ import signal
 from collections.abc import Sequence
 from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass
+from dataclasses import replace as changed
+from functools import partial
 from pathlib import Path
 
 from msgspec.structs import replace
 
 from warpbook.base import process
+from warpbook.base.architecture import Arch
+from warpbook.base.console import announce
 from warpbook.base.errors import Unsupported, WarpbookError
 from warpbook.base.scratch import scratch_folder
 from warpbook.base.sources import Source
-from warpbook.content.manifest import DEFAULT_ARCH
 from warpbook.diagnostics import Diagnostic, diagnose_all, diagnose_unsupported
 from warpbook.records.findings import FindingRecord
 from warpbook.records.options import ProcessOptions
 from warpbook.records.report import Report, decode_report
 from warpbook.records.strict import encode
-from warpbook.toolchain.backend import targets_of
+from warpbook.toolchain.backend import Backend, GpuTooOld, targets_of
 from warpbook.toolchain.compiler import CompileFailure, Product
 from warpbook.toolchain.session import Session
 
@@ -71,11 +74,38 @@ def read_sources(
     return [Source.read(file, include_folders, defines) for file in dict.fromkeys(files)]
 
 
+def build_where_it_runs(
+    session: Session,
+    sources: Sequence[Source],
+    *,
+    arch: Arch | None,
+    libraries: Sequence[str],
+    pre_run: bool,
+) -> tuple[Session, Program]:
+    """What an older GPU cannot run is built for the simulator, if the back end was left to us."""
+    build = partial(build_program, sources=sources, arch=arch, libraries=libraries, pre_run=pre_run)
+    gpu, simulated = session.backend.gpu, changed(session, backend=Backend("sim"))
+    if gpu is None or not session.backend.may_fall_back:
+        return session, build(session)
+    if arch and not arch.runs_on(gpu.arch):
+        reason = f"the {gpu.name} is sm_{gpu.arch}, and cannot run sm_{arch}"
+    else:
+        try:
+            return session, build(session)
+        except CompileFailure:
+            if arch or gpu.arch >= session.toolchain.sim_arch:
+                raise
+        reason = GpuTooOld(gpu).reason
+    program = build(simulated)
+    announce(f"Using the simulator: {reason}.")
+    return simulated, program
+
+
 def build_program(
     session: Session,
     sources: Sequence[Source],
     *,
-    arch: int = DEFAULT_ARCH,
+    arch: Arch | None = None,
     libraries: Sequence[str] = (),
     pre_run: bool = False,
 ) -> Program:
@@ -83,7 +113,10 @@ def build_program(
 
     With `pre_run`, the simulator also tries small launches unoptimised, on copies of their data.
     """
-    _check_arch(session, arch)
+    if arch:
+        _check_arch(session, arch)
+    gpu = session.backend.gpu
+    arch = arch or session.toolchain.arch_for(gpu_arch=gpu.arch if gpu else None)
     if session.backend.name == "sim":
         session.build.ensure("warpbook_sim")
     pre_run = pre_run and session.backend.name == "sim"
@@ -100,26 +133,27 @@ def build_program(
     return Program(_link(session, objects, libraries), tuple(sources), log, tuple(ptx))
 
 
-def _check_arch(session: Session, arch: int) -> None:
+def _check_arch(session: Session, arch: Arch) -> None:
     gpu = session.backend.gpu
-    if gpu and arch > gpu.arch:
-        raise WarpbookError(f"the {gpu.name} is sm_{gpu.arch}, too old for --arch {arch}.")
-    if arch != DEFAULT_ARCH and arch not in (known := targets_of(session.toolchain.nvcc)):
+    name, own = (gpu.name, gpu.arch) if gpu else ("simulated GPU", session.toolchain.sim_arch)
+    if not arch.runs_on(own):
+        raise Unsupported(f"the {name} is sm_{own}, and cannot run sm_{arch}.")
+    if arch.number != own and arch.number not in (known := targets_of(session.toolchain.nvcc)):
         listed = ", ".join(map(str, sorted(known)))
         raise WarpbookError(f"this nvcc cannot compile for sm_{arch}.", f"It knows {listed}.")
 
 
-def _compile(session: Session, sources: Sequence[Source], arch: int, pre_run: bool) -> _Compiled:
+def _compile(session: Session, sources: Sequence[Source], arch: Arch, pre_run: bool) -> _Compiled:
     command, gpu = f"compile_{session.backend.name}", session.backend.gpu
 
     def compile_one(source: Source) -> Product:
         return session.compiler.compile(
-            command, source, arch=arch, gpu_arch=gpu.arch if gpu else None
+            command, source, arch=arch, gpu_arch=gpu.arch if gpu else None, is_program=True
         )
 
     def unoptimised(source: Source) -> Path | None:
         try:
-            return session.compiler.compile("debug_ptx", source, arch=arch).path
+            return session.compiler.compile("debug_ptx", source, arch=arch, is_program=True).path
         except CompileFailure:
             return None  # Some inline assembly compiles only when optimised.
 
@@ -131,7 +165,7 @@ def _compile(session: Session, sources: Sequence[Source], arch: int, pre_run: bo
 
 
 def _compile_as_one(
-    session: Session, sources: Sequence[Source], arch: int, pre_run: bool
+    session: Session, sources: Sequence[Source], arch: Arch, pre_run: bool
 ) -> tuple[list[Source], _Compiled]:
     """Device code that calls across files is linked by compiling the .cu files as one."""
     device = [source for source in sources if source.path.suffix == ".cu"]

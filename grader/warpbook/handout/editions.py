@@ -100,19 +100,22 @@ def _book_files(handout: Handout) -> Files:
 
 def _compiled_baseline(session: Session, exercise: Exercise) -> Files:
     source = Source.read(exercise.checks_folder / "baseline.cu")
+    oldest, compiler = exercise.arch, session.compiler
     # Code for sm_80 runs on every sm_8x, and newer GPUs compile the PTX.
-    newer = [n for n in targets_of(session.toolchain.nvcc) if n > exercise.arch and n % 10 == 0]
-    codes = [*(f"sm_{arch}" for arch in sorted(newer)), f"compute_{exercise.arch}"]
-    flags = {"gpu": [f"-gencode=arch=compute_{exercise.arch},code={code}" for code in codes]}
-    if not exercise.libraries:
-        flags["sim"] = []
+    known = sorted(targets_of(session.toolchain.nvcc))
+    newer = [n for n in known if n > oldest.number and n % 10 == 0 and oldest.runs_on(n)]
+    codes = [*(f"sm_{arch}" for arch in newer), f"compute_{oldest}"]
+    flags = [f"-gencode=arch=compute_{oldest},code={code}" for code in codes]
     try:
-        return {
-            f"baseline.{backend}.o": session.compiler.compile(
-                f"compile_{backend}", source, arch=exercise.arch, flags=own
-            ).path.read_bytes()
-            for backend, own in flags.items()
+        made = {
+            "gpu": compiler.compile(
+                "compile_gpu", source, arch=oldest, gpu_arch=oldest.number, flags=flags
+            )
         }
+        if not exercise.libraries:
+            arch = session.toolchain.arch_for(oldest)
+            made["sim"] = compiler.compile("compile_sim", source, arch=arch)
+        return {f"baseline.{backend}.o": each.path.read_bytes() for backend, each in made.items()}
     except CompileFailure as failure:
         raise WarpbookError(f"{source.path} does not compile.", failure.log) from None
 

@@ -5,6 +5,7 @@ from __future__ import annotations
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 
+from warpbook.base.architecture import Arch
 from warpbook.base.errors import Unsupported, WarpbookError
 from warpbook.base.sources import Source
 from warpbook.content.manifest import Exercise
@@ -77,7 +78,7 @@ def profile_program(
     sources: Sequence[Source],
     arguments: Sequence[str],
     *,
-    arch: int,
+    arch: Arch | None,
     limit_scale: int,
     devices: int,
 ) -> Collected:

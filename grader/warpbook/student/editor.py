@@ -20,14 +20,16 @@ Diagnostics:
 """
 # clang's CUDA support includes these, but newer or smaller toolkits do not have them.
 _STAND_INS = ("texture_fetch_functions.h", "curand_mtgp32_kernel.h")
+_NEWEST_ARCH = 86  # That Debian 12's clangd knows. It reads only the host's side, so any will do.
 
 
 def write_editor_settings(workspace: Workspace, catalogue: Catalogue, toolchain: Toolchain) -> None:
     folder = workspace.state / "editor"
 
     def entry(exercise: Exercise) -> dict[str, object]:
-        arguments = ["clang++", "-xcuda", "-std=c++17", "--cuda-host-only", "-nocudalib"]
-        arguments += [f"--cuda-path={toolchain.cuda_root}", f"--cuda-gpu-arch=sm_{exercise.arch}"]
+        oldest = min(exercise.arch.number, _NEWEST_ARCH)
+        arguments = ["clang++", "-xcuda", "-std=c++20", "--cuda-host-only", "-nocudalib"]
+        arguments += [f"--cuda-path={toolchain.cuda_root}", f"--cuda-gpu-arch=sm_{oldest}"]
         arguments += ["-Wno-unknown-cuda-version", "-ferror-limit=0", "-idirafter", str(folder)]
         for include in (toolchain.cuda_include, toolchain.cuda_include / "cccl"):
             arguments += ["-isystem", str(include)]

@@ -13,8 +13,8 @@ from typing import Literal
 import msgspec
 
 from warpbook.base import process
-from warpbook.base.errors import WarpbookError
-from warpbook.content.manifest import DEFAULT_ARCH
+from warpbook.base.architecture import OLDEST_ARCH
+from warpbook.base.errors import Unsupported, WarpbookError
 from warpbook.toolchain.commands import Toolchain
 
 _NO_DEVICE = 100
@@ -27,6 +27,14 @@ class Gpu:
     name: str
     arch: int  # 90 for compute capability 9.0.
     lacks: tuple[str, ...] = ()  # Optional features, such as "managed memory".
+
+
+class GpuTooOld(Unsupported):
+    """The code compiles for the simulated GPU, and not for the machine's."""
+
+    def __init__(self, gpu: Gpu) -> None:
+        self.reason = f"the code needs a newer GPU than the {gpu.name}, which is sm_{gpu.arch}"
+        super().__init__(f"{self.reason}.", "Use --backend sim.")
 
 
 @dataclass(frozen=True)
@@ -92,9 +100,9 @@ def find_obstacle(driver: Driver, cuda_major: int, targets: Collection[int]) -> 
             "See what nvidia-smi says; after a driver update, restart the machine.",
         )
     gpu = driver.gpus[0]
-    if gpu.arch < DEFAULT_ARCH:
+    if not OLDEST_ARCH.runs_on(gpu.arch):
         return Obstacle(
-            f"the {gpu.name} is sm_{gpu.arch}, and the exercises need sm_{DEFAULT_ARCH} or newer",
+            f"the {gpu.name} is sm_{gpu.arch}, and the exercises need sm_{OLDEST_ARCH} or newer",
             "Work on the simulator, or take a free GPU on Colab.",
         )
     if driver.version // 1000 < cuda_major:

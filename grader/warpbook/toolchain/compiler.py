@@ -16,13 +16,14 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from warpbook.base import process
+from warpbook.base.architecture import Arch
 from warpbook.base.cache import Cache, key_of
 from warpbook.base.errors import AnswerError, WarpbookError
 from warpbook.base.includes import local_headers
 from warpbook.base.scratch import scratch_folder
 from warpbook.base.sources import Source
-from warpbook.content.manifest import DEFAULT_ARCH
 from warpbook.toolchain.commands import Toolchain
+from warpbook.toolchain.dialects import run_in_its_dialect, trimmed_headers
 
 # Given the scratch folder that a command may write and the paths that it must also read,
 # returns the arguments to put before that command.
@@ -81,11 +82,18 @@ class Compiler:
         command: str,
         source: Source,
         *,
-        arch: int = DEFAULT_ARCH,
+        arch: Arch | None = None,
         gpu_arch: int | None = None,
         flags: Sequence[str] = (),
+        is_program: bool = False,
     ) -> Product:
-        """Runs compile_sim, compile_gpu or debug_ptx."""
+        """Runs compile_sim, compile_gpu or debug_ptx, by default for the simulated GPU.
+
+        A program is compiled just as it is. An answer's __FILE__ is its name alone, so that copies
+        share a cache entry, and its standard headers are trimmed, so that its verdict comes sooner.
+        """
+        arch = arch or self.toolchain.arch_for()
+        gpu_arch = max(gpu_arch or self.toolchain.sim_arch, arch.number)
         headers = local_headers(source.text, source.path.parent, source.include_folders)
         folders = source.header_folders if headers.contents or not headers.complete else ()
         staged = f"warpbook-source/{source.staged_name}"
@@ -93,15 +101,21 @@ class Compiler:
         extra = [f"-Iwarpbook-include{index}" for index in range(len(folders))]
         # nvcc would split a -D at its commas and show it to a shell.
         definitions = "".join(f"#define {_definition(each)}\n" for each in source.defines)
+        if not is_program and headers.complete:
+            code = source.text + b"".join(headers.contents).decode(errors="replace")
+            trimming, prelude = trimmed_headers(code)
+            extra, definitions = extra + trimming, prelude + definitions
         if definitions:
             extra += ["-include", "definitions.h"]
+        file_macros = _file_macros(source, folders, full_paths=is_program)
+        extra.append("-Xcompiler=@file-macros")
         argv = self.toolchain.command(
             command,
             source=staged,
             object=product,
             output=product,
-            arch=arch,
-            gpu_arch=gpu_arch or arch,
+            arch=str(arch),
+            gpu_arch=str(arch) if arch.specific else gpu_arch,
             extra=[*extra, *flags],
         )
 
@@ -109,12 +123,14 @@ class Compiler:
             (scratch / staged).parent.mkdir()
             (scratch / staged).write_text(source.text, encoding="utf-8")
             (scratch / "definitions.h").write_text(definitions, encoding="utf-8")
+            (scratch / "file-macros").write_text(file_macros, encoding="utf-8")
             for index, folder in enumerate(folders):
                 headers.present(folder, scratch / f"warpbook-include{index}")
 
         readable = [*folders, source.within] if folders and source.within else folders
         unique = "" if headers.complete else secrets.token_hex()
-        inputs: list[str | bytes] = [source.text, definitions, unique, *headers.contents]
+        inputs: list[str | bytes] = [source.text, definitions, file_macros, unique]
+        inputs += headers.contents
         try:
             made = self._make(command, argv, product, inputs, stage, readable)
         except CompileFailure as failure:
@@ -152,7 +168,7 @@ class Compiler:
         if entry is None:
             with scratch_folder() as scratch:
                 stage(scratch)
-                finished = self._run(argv, scratch, readable)
+                finished = run_in_its_dialect(argv, lambda each: self._run(each, scratch, readable))
                 if not (finished.ok and (scratch / product).is_file()):
                     raise self._whose_fault(command, finished)
                 (scratch / "log").write_text(finished.output, encoding="utf-8")
@@ -188,8 +204,9 @@ class Compiler:
     def _run_on_trivial_file(self, command: str) -> process.Finished:
         name = "trivial.cpp" if command.startswith("link") else "trivial.cu"
         blanks = {"source": name, "object": "made", "output": "made"}
+        arch = self.toolchain.sim_arch
         argv = self.toolchain.command(
-            command, objects=[name], arch=DEFAULT_ARCH, gpu_arch=DEFAULT_ARCH, extra=[], **blanks
+            command, objects=[name], arch=arch, gpu_arch=arch, extra=[], **blanks
         )
         with scratch_folder() as scratch:
             (scratch / name).write_text(_TRIVIAL)
@@ -199,6 +216,17 @@ class Compiler:
 def _definition(define: str) -> str:
     name, equals, value = define.partition("=")
     return f"{name} {value if equals else 1}"
+
+
+def _file_macros(source: Source, folders: Sequence[Path], full_paths: bool) -> str:
+    """Options for the preprocessor, with which __FILE__ does not show the scratch folder."""
+    staged = {f"warpbook-source/{source.staged_name}": (str(source.path), source.staged_name)}
+    staged |= {f"warpbook-include{n}/": (f"{folder}/", "") for n, folder in enumerate(folders)}
+    options = []
+    for prefix, (full, short) in staged.items():
+        fits = full.isprintable() and "=" not in full  # GCC splits the option at its last `=`.
+        options.append(f"-fmacro-prefix-map={prefix}={full if full_paths and fits else short}")
+    return "".join(re.sub(r"(\W)", r"\\\1", option) + "\n" for option in options)
 
 
 def fingerprint(argv: Sequence[str]) -> Iterator[str | bytes]:

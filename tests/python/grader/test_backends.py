@@ -3,6 +3,7 @@ from dataclasses import replace
 import pytest
 from students import UNGUARDED
 
+from warpbook.base.architecture import Arch
 from warpbook.base.errors import WarpbookError
 from warpbook.base.sources import Source
 from warpbook.grading.programs import build_targets, compile_answer, why_it_cannot_run
@@ -47,7 +48,7 @@ def test_asking_for_a_gpu_without_one_is_an_error(session, monkeypatch):
 def test_an_exercise_newer_than_the_gpu_is_not_run_on_it(session, exercise):
     on_gpu = replace(session, backend=Backend("gpu", T4))
     assert build_targets(on_gpu, exercise) == ["checks_vector_add", "baseline_gpu_vector_add"]
-    assert "needs sm_80" in why_it_cannot_run(on_gpu, replace(exercise, arch=80))
+    assert "needs sm_80" in why_it_cannot_run(on_gpu, replace(exercise, arch=Arch(80)))
 
 
 def test_a_debugger_goes_around_the_gpus_runner(session, exercise, tmp_path, monkeypatch):

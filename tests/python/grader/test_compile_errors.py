@@ -65,14 +65,11 @@ def test_removed_calls_get_their_replacements(session, exercise):
     assert {line for line, words in wanted.items() if words in advice.get(line, "")} == set(wanted)
 
 
-@pytest.mark.parametrize(
-    "statement", ["i = __reduce_add_sync(~0u, i);", 'asm volatile("cp.async.commit_group;");']
-)
-def test_code_for_a_newer_architecture_is_told_so(session, exercise, statement):
-    text = RIGHT.replace("  if (i", f"  {statement}\n  if (i")
+def test_code_for_a_newer_architecture_is_told_so(session, exercise):
+    text = RIGHT.replace("  if (i", '  asm volatile("wgmma.fence.sync.aligned;");\n  if (i')
     (finding,) = grade_answer(session, exercise, Source(exercise.answer, text)).findings
     assert (finding.kind, finding.diagnostic.line) == ("newer-architecture", 3)
-    assert "sm_80" in finding.message and "sm_75" in finding.message
+    assert "`wgmma.fence` needs sm_90a" in finding.message
 
 
 @pytest.mark.parametrize(

@@ -9,6 +9,7 @@ from pathlib import Path
 import pytest
 from students import RIGHT, UNGUARDED
 
+from warpbook.base.architecture import Arch
 from warpbook.base.console import make_console
 from warpbook.base.errors import Cause, WarpbookError
 from warpbook.diagnostics import Diagnostic
@@ -178,7 +179,7 @@ def test_a_missing_feature_excuses_only_an_answer_that_uses_it(machine, text, st
 
 
 def test_an_exercise_newer_than_the_gpu_runs_on_the_simulator(machine):
-    machine.exercise = replace(machine.exercise, arch=80)
+    machine.exercise = replace(machine.exercise, arch=Arch(80))
     assert machine.check(broken).status == "passed"
     assert "because the exercise needs sm_80, and the Tesla T4 is sm_75" in machine.printed
 

@@ -3,12 +3,10 @@
 from __future__ import annotations
 
 import re
-from collections.abc import Callable
 from dataclasses import replace
 from pathlib import Path
 
 from warpbook.base.sources import Source
-from warpbook.content.manifest import DEFAULT_ARCH
 from warpbook.diagnostics import Diagnostic, Label, Remark
 from warpbook.diagnostics.compile_errors.log import Message, parse
 from warpbook.diagnostics.compile_errors.pasted import pasted_characters
@@ -16,12 +14,11 @@ from warpbook.diagnostics.compile_errors.removed import advice_for
 
 _MOST_REPORTED = 10
 _LONGEST_TEXT = 400
-_NEEDS_TARGET = re.compile(r"(?:Feature|Instruction|Modifier) '(.+?)' requires \.target sm_(\d+)")
-# Errors that may only mean that the headers hide something from older architectures.
-_MAYBE_TOO_NEW = re.compile(
-    r'"__\w+" is undefined|architecture|sm_\d|compute_\d|cooperative_groups|wmma|cuda::|bfloat16'
-    r'|overloaded function "atomic|"atomic\w+" is undefined'
+_NEEDS_TARGET = re.compile(
+    r"(?:Feature|Instruction|Modifier) '(?P<what>[^' ]+).*?' "
+    r"(?:requires \.target sm_(?P<needed>\d+)|not supported on \.target)"
 )
+_ONLY_SM_90A = ("wgmma", "setmaxnreg")
 
 
 def _label(source: Source, line: int, column: int | None = None, text: str = "") -> Label:
@@ -53,23 +50,25 @@ def _placed(message: Message, source: Source) -> Diagnostic:
     )
 
 
-def _too_new(diagnostic: Diagnostic, what: str, needed: int, arch: int) -> Diagnostic:
-    note = f"it is compiled for sm_{arch} on every machine, so that a verdict holds on any GPU"
+def _too_new(diagnostic: Diagnostic, what: str, needed: str | None) -> Diagnostic:
+    needs = f"sm_{needed} or newer" if needed else "a newer architecture"
+    needs = "sm_90a" if what.startswith(_ONLY_SM_90A) else needs
+    note = "an exercise's manifest sets the architecture, and for a program --arch does"
     return replace(
         diagnostic,
         kind="newer-architecture",
-        message=f"{what} needs sm_{needed} or newer, but this code must run on sm_{arch}",
+        message=f"`{what}` needs {needs}, which this code is not compiled for",
         remarks=(Remark("seen", diagnostic.message), Remark("note", note)),
     )
 
 
-def _explained(message: Message, source: Source, arch: int) -> Diagnostic:
+def _explained(message: Message, source: Source) -> Diagnostic:
     diagnostic = _placed(message, source)
     lines = source.text.split("\n")
     if needs := _NEEDS_TARGET.search(message.text):
-        if line := next((n for n, code in enumerate(lines, 1) if needs[1] in code), None):
+        if line := next((n for n, code in enumerate(lines, 1) if needs["what"] in code), None):
             diagnostic = replace(diagnostic, line=line, labels=(_label(source, line),))
-        return _too_new(diagnostic, f"`{needs[1]}`", int(needs[2]), arch)
+        return _too_new(diagnostic, needs["what"], needs["needed"])
     last = diagnostic.line or 0
     if advice := advice_for(message, "\n".join(lines[max(0, last - 3) : last])):
         remarks = (Remark("try", advice[1]),)
@@ -82,13 +81,8 @@ def _own_first(diagnostics: list[Diagnostic]) -> list[Diagnostic]:
     return sorted(unique.values(), key=lambda each: not each.labels)[:_MOST_REPORTED]
 
 
-def explain_failure(
-    log: str,
-    source: Source,
-    arch: int = DEFAULT_ARCH,
-    compiles_for: Callable[[int], bool] | None = None,
-) -> list[Diagnostic]:
-    """Never empty. `compiles_for` tries the same file on another architecture."""
+def explain_failure(log: str, source: Source) -> list[Diagnostic]:
+    """Never empty."""
     if pasted := pasted_characters(source):
         return pasted
     # The front end only warns of some removed calls, and ptxas then rejects them without a line.
@@ -98,14 +92,9 @@ def explain_failure(
         return [
             Diagnostic("compile-error", "it does not compile", str(source.path), remarks=detail)
         ]
-    diagnostics = _own_first([_explained(message, source, arch) for message in errors])
-    first = diagnostics[0]
+    diagnostics = _own_first([_explained(message, source) for message in errors])
     if any(each.kind == "removed-api" and each.labels for each in diagnostics):
         return [each for each in diagnostics if each.kind != "removed-api" or each.labels]
-    if compiles_for and first.kind == "compile-error" and _MAYBE_TOO_NEW.search(first.message):
-        newer = (each for each in (80, 90) if each > arch and compiles_for(each))
-        if needed := next(newer, None):
-            return [_too_new(first, "this", needed, arch)]
     return diagnostics
 
 

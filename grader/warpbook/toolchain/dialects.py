@@ -1,0 +1,58 @@
+"""Which C++ a file is compiled as: C++20 where it can be, and as quickly as it can be."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Callable
+
+from warpbook.base.process import Finished
+
+_STANDARD, _OLDER_STANDARD = "-std=c++20", "-std=c++17"
+_LAMBDAS = "--extended-lambda"
+_ERROR = re.compile(r"(?:\(\d+\)|:\d+:\d+): error\b:? ?(.*)")
+_SLIP_IN_ANY_STANDARD = re.compile(r'identifier "\w+" is undefined|expected a "[;)}\]]"')
+_NEW_KEYWORD = re.compile(
+    r"\b(char8_t|concept|const(eval|init)|co_(await|return|yield)|requires)\b"
+)
+
+# Every CUDA file includes <cmath>. A third of the time to compile a small one goes to the special
+# functions in it, such as std::riemann_zeta, and to the headers that those need.
+_NO_SPECIAL_FUNCTIONS = "-D_GLIBCXX_BITS_SPECFUN_H"
+_SPECIAL_FUNCTION = re.compile(
+    r"bessel|\bbeta[fl]?\s*\(|ellint|expint|hermite|laguerre|legendre|neumann|riemann_zeta"
+)
+# Much code gets std::min and std::numeric_limits that way, without knowing it.
+_THEIR_HEADERS = """\
+#ifdef __GLIBCXX__
+#include <bits/stl_algobase.h>
+#include <limits>
+#include <type_traits>
+#endif
+"""
+
+
+def trimmed_headers(code: str) -> tuple[list[str], str]:
+    """Flags and a prelude that spare the compiler what `code` cannot be using."""
+    if _SPECIAL_FUNCTION.search(code):
+        return [], ""
+    return [_NO_SPECIAL_FUNCTIONS], _THEIR_HEADERS if re.search(r"\bstd\b", code) else ""
+
+
+def run_in_its_dialect(argv: list[str], run: Callable[[list[str]], Finished]) -> Finished:
+    """Tries C++20, then device lambdas if nvcc asks for them, and then C++17.
+
+    Device lambdas add half to the time of any compile. And C++20 rejects some older code, such as
+    a function named `lerp`.
+    """
+    newer = run(argv)
+    if not newer.ok and _LAMBDAS in newer.output and _LAMBDAS not in argv:
+        argv = [*argv, _LAMBDAS]
+        newer = run(argv)
+    if newer.ok or newer.exceeded or _STANDARD not in argv:
+        return newer
+    errors = _ERROR.findall(newer.output)
+    if all(map(_SLIP_IN_ANY_STANDARD.match, errors)) and not _NEW_KEYWORD.search(newer.output):
+        return newer
+    whole = [word for word in argv if word != _NO_SPECIAL_FUNCTIONS]
+    older = run([_OLDER_STANDARD if word == _STANDARD else word for word in whole])
+    return older if len(_ERROR.findall(older.output)) < len(errors) else newer
