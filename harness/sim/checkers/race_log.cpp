@@ -23,13 +23,61 @@ const char* role_of(const AccessSite& site) {
 // Findings point at the read if there is one, and else at the plain write.
 int rank_of(const AccessSite& site) { return site.is_atomic ? 2 : is_write(site.use) ? 1 : 0; }
 
-FindingType type_of(const AccessSite& first, const AccessSite& second, bool same_value) {
-  if (same_value) return FindingType::kRaceSameValue;
+FindingType type_of(const AccessSite& first, const AccessSite& second, Cause cause) {
+  switch (cause) {
+    case Cause::kUnordered:
+      break;
+    case Cause::kUnreleased:
+      return FindingType::kRaceNoRelease;
+    case Cause::kNarrowRelease:
+      return FindingType::kRaceReleaseScope;
+    case Cause::kUnacquiredLock:
+      return FindingType::kRaceNoAcquire;
+    case Cause::kStaleReadOnly:
+      return FindingType::kRaceReadOnlyCache;
+    case Cause::kSameValue:
+      return FindingType::kRaceSameValue;
+    case Cause::kUnacquiredFlag:
+      return FindingType::kRaceFlagWithoutAcquire;
+    case Cause::kVolatileFlag:
+      return FindingType::kRaceVolatileFlag;
+    case Cause::kPlainGuess:
+      return FindingType::kRacePlainGuess;
+    case Cause::kPlainUnlock:
+      return FindingType::kRacePlainUnlock;
+    case Cause::kReadOnlyOverwritten:
+      return FindingType::kRaceReadOnlyOverwritten;
+  }
   if (second.is_atomic) {
-    const bool plain = first.use == Use::kRead || first.use == Use::kWrite;
-    return plain ? FindingType::kRaceAtomicPlain : FindingType::kRaceAtomicScope;
+    const bool scopes = first.is_atomic || first.waits || first.use == Use::kUnlock;
+    return scopes ? FindingType::kRaceAtomicScope : FindingType::kRaceAtomicPlain;
   }
   return is_write(first.use) ? FindingType::kRaceWriteWrite : FindingType::kRaceReadWrite;
+}
+
+// Some causes show only in what the launch as a whole did with the two instructions. Returns false
+// if that makes the pair right.
+bool revise(Race& race, const AccessSites& sites) {
+  const AccessSite& a = sites[race.earlier.site()];
+  const AccessSite& b = sites[race.later.site()];
+  if ((a.is_guess && b.is_atomic) || (b.is_guess && a.is_atomic)) {
+    race.cause = Cause::kPlainGuess;
+    return !a.is_volatile && !b.is_volatile;
+  }
+  const bool volatile_writes = is_volatile_write(a.use) && is_volatile_write(b.use);
+  if (race.cause == Cause::kUnordered && volatile_writes && (a.is_awaited || b.is_awaited)) {
+    race.cause = Cause::kVolatileFlag;
+  }
+  // No barrier would mend this. There may even be one, which the compiler has moved the read past.
+  const bool same_block = race.earlier.block == race.later.block;
+  if (race.cause == Cause::kUnordered && same_block && (a.read_only_path || b.read_only_path)) {
+    race.cause = Cause::kStaleReadOnly;
+  }
+  // A flag by which threads take turns at one plain store is a lock, as a ticket lock's is.
+  if (race.cause == Cause::kUnacquiredFlag && a.pc == b.pc && a.use == Use::kWrite) {
+    race.cause = Cause::kUnacquiredLock;
+  }
+  return true;
 }
 
 constexpr std::array kDistances = {"lanes", "warps", "blocks"};
@@ -81,7 +129,7 @@ Finding finding_of(const Race& race, const LaunchInfo& launch, const AccessSites
   };
   if (order(second) < order(first)) std::swap(first, second);
 
-  Finding finding(type_of(sites[first.site()], sites[second.site()], race.same_value));
+  Finding finding(type_of(sites[first.site()], sites[second.site()], race.cause));
   for (const Stamp& stamp : {first, second}) {
     const DeviceSite* lines = launch.instructions[sites[stamp.site()].pc].site;
     finding.sites.push_back({role_of(sites[stamp.site()]),
@@ -89,6 +137,10 @@ Finding finding_of(const Race& race, const LaunchInfo& launch, const AccessSites
                              {},
                              unflatten(stamp.block, launch.grid),
                              unflatten(stamp.thread(), launch.block)});
+  }
+  if (race.cause == Cause::kUnreleased || race.cause == Cause::kNarrowRelease) {
+    const DeviceSite* lines = launch.instructions[race.signal_pc].site;
+    finding.sites.push_back({"signal", lines != nullptr ? *lines : DeviceSite{}, {}, {}, {}});
   }
   describe_buffer(race, launch, finding);
   finding.facts.set(fact::kKernel, launch.kernel);
@@ -101,8 +153,10 @@ Finding finding_of(const Race& race, const LaunchInfo& launch, const AccessSites
                  first.block == second.block)) {
     finding.facts.set(fact::kOverwrites);
   }
-  const Use use = sites[first.site()].use;
-  if (use == Use::kVolatileRead || use == Use::kVolatileWrite) finding.facts.set(fact::kVolatile);
+  if (sites[first.site()].is_volatile) finding.facts.set(fact::kVolatile);
+  if (launch.instructions[sites[first.site()].pc].is(Unit::kTexture)) {
+    finding.facts.set(fact::kTexture);
+  }
   return finding;
 }
 
@@ -112,11 +166,11 @@ void RaceLog::add(const Race& race) {
   const std::uint64_t a = race.earlier.site();
   const std::uint64_t b = race.later.site();
   const std::uint64_t key =
-      std::uint64_t{race.same_value} << 32 | std::min(a, b) << 16 | std::max(a, b);
+      static_cast<std::uint64_t>(race.cause) << 32 | std::min(a, b) << 16 | std::max(a, b);
   auto found = cases_.find(key);
   if (found == cases_.end()) {
     // Notes must not take the last places from races.
-    if (cases_.size() >= (race.same_value ? kMostCases / 2 : kMostCases)) return;
+    if (cases_.size() >= (race.is_note() ? kMostCases / 2 : kMostCases)) return;
     found = cases_.emplace(key, Case{race}).first;
   }
   // The widest case shows which kind of synchronisation is missing.
@@ -124,26 +178,33 @@ void RaceLog::add(const Race& race) {
   ++found->second.count;
 }
 
-// A racing `x += 1` collides as two writes too, and with luck as two equal ones. Once is enough.
+// One mistake shows in several pairs. A racing `x += 1` collides as two writes too, and with luck
+// as two equal ones. Once is enough, and by the pair that says most.
 bool RaceLog::is_redundant(const Race& race, const AccessSites& sites) const {
-  const auto has_read = [&](const Race& other) {
-    return !is_write(sites[other.earlier.site()].use) || !is_write(sites[other.later.site()].use);
+  const auto pcs_of = [&](const Race& each) {
+    return std::pair(sites[each.earlier.site()].pc, sites[each.later.site()].pc);
   };
-  if (has_read(race) || race.earlier.site() != race.later.site()) return false;
+  const auto has_read = [&](const Race& each) {
+    return !is_write(sites[each.earlier.site()].use) || !is_write(sites[each.later.site()].use);
+  };
+  const auto own = pcs_of(race);
   return std::ranges::any_of(cases_, [&](const auto& entry) {
     const Race& other = entry.second.race;
-    const bool same_store =
-        other.earlier.site() == race.later.site() || other.later.site() == race.later.site();
-    return same_store && (has_read(other) || (race.same_value && !other.same_value));
+    const auto [one, two] = pcs_of(other);
+    if (one != own.first && one != own.second && two != own.first && two != own.second) {
+      return false;
+    }
+    if (race.is_note() != other.is_note()) return race.is_note();
+    const bool same_pair = own == std::pair(one, two) || own == std::pair(two, one);
+    if (same_pair && race.cause == Cause::kUnordered && other.cause != race.cause) return true;
+    return own.first == own.second && !has_read(race) && has_read(other);
   });
 }
 
 void RaceLog::report(const LaunchInfo& launch, const AccessSites& sites, FindingLog& findings) {
-  std::erase_if(cases_, [&](const auto& entry) {
-    const AccessSite& a = sites[entry.second.race.earlier.site()];
-    const AccessSite& b = sites[entry.second.race.later.site()];
-    return (a.is_guess && b.is_atomic) || (b.is_guess && a.is_atomic);
-  });
+  for (auto entry = cases_.begin(); entry != cases_.end();) {
+    entry = revise(entry->second.race, sites) ? std::next(entry) : cases_.erase(entry);
+  }
   for (const auto& [key, entry] : cases_) {
     if (is_redundant(entry.race, sites)) continue;
     Finding finding = finding_of(entry.race, launch, sites);

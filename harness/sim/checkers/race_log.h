@@ -7,12 +7,31 @@
 
 namespace warpbook::sim::races {
 
+// Why a pair of accesses is worth reporting.
+enum class Cause : std::uint8_t {
+  kUnordered,
+  kUnreleased,
+  kNarrowRelease,
+  kUnacquiredLock,
+  kStaleReadOnly,
+  // From here on, only notes.
+  kSameValue,
+  kUnacquiredFlag,
+  kVolatileFlag,
+  kPlainGuess,
+  kPlainUnlock,
+  kReadOnlyOverwritten,
+};
+
 struct Race {
   Stamp earlier;
   Stamp later;
   const Allocation* allocation;  // Null for shared memory.
   std::uint64_t offset;
-  bool same_value;  // Two stores of one value.
+  Cause cause;
+  std::uint32_t signal_pc = 0;  // See Order.
+
+  bool is_note() const { return cause >= Cause::kSameValue; }
 };
 
 class RaceLog {

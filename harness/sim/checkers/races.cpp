@@ -1,10 +1,9 @@
-// Each word remembers its last write, its last atomic and two reads. A new access races with any
-// of those that it conflicts with and that ThreadOrder does not put before it.
+// Each word remembers its last write, two atomics and two reads. A new access races with any of
+// those that it conflicts with and that ThreadOrder does not put before it.
 #include "sim/checkers/races.h"
 
 #include <algorithm>
 #include <bit>
-#include <cstring>
 #include <unordered_map>
 
 #include "sim/checkers/race_log.h"
@@ -20,6 +19,23 @@ bool is_by_thread_of(const Stamp& old, const Stamp& stamp) {
          ((old.details ^ stamp.details) & (Stamp::kThread | Stamp::kSpread)) == 0;
 }
 
+bool is_in_warp_of(const Stamp& old, const Stamp& stamp) {
+  return old.block == stamp.block && old.thread() / kWarpSize == stamp.thread() / kWarpSize;
+}
+
+bool is_signal(const AccessSite& site) { return site.is_atomic || site.use == Use::kUnlock; }
+
+// Nothing if the pair is right.
+std::optional<Cause> cause_of(Order::Kind order, Conflict conflict, bool has_signal) {
+  if (order == Order::kOrdered) return std::nullopt;
+  // The lock word itself is tested outside the lock, so it tells nothing about the lock's fences.
+  if (order == Order::kUnacquiredLock && !has_signal) return Cause::kUnacquiredLock;
+  if (order == Order::kUnreleased && !has_signal) return Cause::kUnreleased;
+  if (conflict == Conflict::kTolerated) return Cause::kVolatileFlag;
+  if (order >= Order::kUnacquiredLock) return Cause::kUnacquiredFlag;
+  return order == Order::kNarrowRelease ? Cause::kNarrowRelease : Cause::kUnordered;
+}
+
 class RaceChecker final : public Observer {
  public:
   explicit RaceChecker(FindingLog& findings) : findings_(findings) {}
@@ -27,7 +43,7 @@ class RaceChecker final : public Observer {
   void on_launch_begin(const LaunchInfo& launch) override {
     forget_launch();
     launch_ = launch;
-    sites_.reset(launch.instructions);
+    sites_.reset(launch_);
     const auto warps = static_cast<int>((launch.block.count() + kWarpSize - 1) / kWarpSize);
     if (order_.begin_launch(warps)) pool_ = {};
     launch_time_ = order_.now();
@@ -65,7 +81,7 @@ class RaceChecker final : public Observer {
   }
 
   void on_access(const WarpStep& step, const WarpAccess& access) override {
-    if (access.space != MemorySpace::kGlobal && access.space != MemorySpace::kShared) return;
+    if (access.space == MemorySpace::kLocal || access.space == MemorySpace::kConstant) return;
     const std::uint32_t site = sites_.find(step.pc, access);
     if (site == AccessSites::kNone || order_.exhausted()) return;
     step_ = &step;
@@ -76,14 +92,11 @@ class RaceChecker final : public Observer {
     oldest_ = access.space == MemorySpace::kShared ? barrier_time_ : launch_time_;
 
     const Use use = sites_[site].use;
-    if (use == Use::kRead && !shadow_->stamping &&
-        shadow_->waiting.bytes() < shadow_->waiting_limit) {
-      shadow_->waiting.add(stamp_now(site), step.active, access);
-      return;
-    }
+    if (use == Use::kRead && can_wait(site)) return;
     if (!shadow_->stamping) stamp_waiting_reads();
     if (use == Use::kRead) {
       read(site, step.active);
+      if (sites_[site].read_only_path) check_read_only_path(site, step.active);
     } else if (use == Use::kWrite && order_.fenced_lanes(step.slot, step.warp) == 0) {
       if (!write_whole_line(site)) write(site, step.active);
     } else {
@@ -157,12 +170,27 @@ class RaceChecker final : public Observer {
     return lanes & ~(like_previous & like_previous >> 1);
   }
 
+  // Whether nothing more needs doing about this plain read for now.
+  bool can_wait(std::uint32_t site) {
+    const bool is_texture = access_->space == MemorySpace::kTexture;
+    // One fetch may serve textures of several formats, and a site has only one width.
+    if (is_texture && access_->bytes_per_lane != sites_[site].width) return true;
+    shadow_->has_read_only_reads |= sites_[site].read_only_path;
+    if (shadow_->stamping) return false;
+    // A filtered fetch reads too many texels to remember them all. The first ones stand for them.
+    if (shadow_->waiting.bytes() >= shadow_->waiting_limit) return is_texture;
+    shadow_->waiting.add(stamp_now(site), step_->active, *access_);
+    return true;
+  }
+
   void stamp_waiting_reads() {
     WaitingReads& waiting = shadow_->waiting;
     for (const WaitingReads::Read& entry : waiting.reads()) {
       const auto offsets = waiting.offsets(entry, sites_[entry.first_lane.site()].width);
       each_word(entry.first_lane, entry.active, offsets,
-                [&](Line& line, std::uint64_t word, Stamp stamp) { keep_read(line, word, stamp); });
+                [&](Line& line, std::uint64_t word, Stamp stamp) {
+                  keep(line.read, line.other_read, word, stamp);
+                });
     }
     waiting.clear();
     if (shadow_->allocation != nullptr) waiting = {};
@@ -170,18 +198,41 @@ class RaceChecker final : public Observer {
   }
 
   void read(std::uint32_t site, LaneMask lanes) {
-    const bool polls = sites_[site].use == Use::kPoll;
+    const bool polls = sites_[site].use == Use::kPoll || sites_[site].use == Use::kVolatileTest;
     const auto& offsets = *access_->offset;
     if (!access_->contiguous && !order_.has_releases()) lanes = without_repeats(lanes, offsets);
     each_word(stamp_now(site), lanes, offsets, [&](Line& line, std::uint64_t word, Stamp stamp) {
       check(line.write, word, stamp);
       check(line.signal, word, stamp);
+      check(line.other_signal, word, stamp);
       if (polls) {
-        observe(line.write, word);
-        observe(line.signal, word);
+        for (Stamp* stamps : {line.write, line.signal, line.other_signal}) {
+          observe(stamps, word, stamp);
+        }
       }
-      keep_read(line, word, stamp);
+      keep(line.read, line.other_read, word, stamp);
     });
+  }
+
+  // No order makes it right to both write a word and read it through the read-only cache.
+  [[gnu::noinline]] void check_read_only_path(std::uint32_t site, LaneMask lanes) {
+    const bool writes = is_write(sites_[site].use);
+    each_word(
+        stamp_now(site), lanes, *access_->offset, [&](Line& line, std::uint64_t word, Stamp stamp) {
+          for (const Stamp* stamps : writes ? std::array{line.read, line.other_read}
+                                            : std::array{line.write, line.signal}) {
+            if (stamps == nullptr) continue;
+            const Stamp& old = stamps[word % kLineWords];
+            if (old.time < oldest_ || (old.bytes() & stamp.bytes()) == 0) continue;
+            if (writes && !sites_[old.site()].read_only_path) continue;
+            if (!writes && !is_ordered(old, stamp)) continue;  // An ordinary race.
+            report(old, word, stamp, writes ? Cause::kReadOnlyOverwritten : Cause::kStaleReadOnly);
+          }
+        });
+  }
+
+  bool is_ordered(const Stamp& old, const Stamp& stamp) const {
+    return order_.precedes(old, false, step_->slot, static_cast<int>(stamp.thread()));
   }
 
   // Most outputs are written once, by neighbouring lanes, and never looked at again.
@@ -203,8 +254,8 @@ class RaceChecker final : public Observer {
   }
 
   void write(std::uint32_t site, LaneMask lanes) {
-    const bool signals = sites_[site].use == Use::kSignal;
-    const bool checks_old = sites_[site].checks_old;
+    if (shadow_->has_read_only_reads) check_read_only_path(site, lanes);
+    if (sites_[site].use >= Use::kUnlock) return signal(site, lanes);
     each_word(stamp_now(site), lanes, *access_->offset,
               [&](Line& line, std::uint64_t word, Stamp stamp) {
                 check(line.write, word, stamp);
@@ -212,15 +263,35 @@ class RaceChecker final : public Observer {
                   if (stamps == nullptr) return;
                   check(stamps, word, stamp);
                   Stamp& old = stamps[word % kLineWords];
-                  if (checks_old) note_guess(old, stamp);
-                  if (!signals && (old.bytes() & ~stamp.bytes()) == 0) old.time = 0;
+                  if ((old.bytes() & ~stamp.bytes()) == 0) old.time = 0;
                 };
-                // Atomics that span the device need no order among themselves.
-                if (!signals || sites_.has_block_scope()) supersede(line.signal);
+                supersede(line.signal);
+                supersede(line.other_signal);
                 supersede(line.read);
                 supersede(line.other_read);
-                Stamp& slot = slot_in(signals ? line.signal : line.write, word);
+                Stamp& slot = slot_in(line.write, word);
                 if (!join(slot, stamp)) slot = stamp;
+              });
+  }
+
+  void signal(std::uint32_t site, LaneMask lanes) {
+    const AccessSite about = sites_[site];
+    each_word(stamp_now(site), lanes, *access_->offset,
+              [&](Line& line, std::uint64_t word, Stamp stamp) {
+                check(line.write, word, stamp);
+                check(line.read, word, stamp);
+                check(line.other_read, word, stamp);
+                // Atomics that span the device need no order among themselves.
+                if (sites_.has_block_scope()) {
+                  check(line.signal, word, stamp);
+                  check(line.other_signal, word, stamp);
+                }
+                if (about.checks_old) note_guesses(line, word, stamp);
+                if (!about.observes) return keep(line.signal, line.other_signal, word, stamp);
+                // It has seen the earlier atomics, so what follows it follows them.
+                observe(line.write, word, stamp);
+                if (line.other_signal != nullptr) line.other_signal[word % kLineWords].time = 0;
+                slot_in(line.signal, word) = stamp;
               });
   }
 
@@ -228,61 +299,73 @@ class RaceChecker final : public Observer {
   void synchronising_access(std::uint32_t site) {
     const AccessSite about = sites_[site];
     const LaneMask active = step_->active;
-    if (about.acquires && order_.has_releases()) acquire(about, active);
+    if (about.observes && order_.has_releases()) acquire();
     if (!is_write(about.use)) return read(site, active);
 
     if (access_->ordering == Ordering::kRelease || access_->ordering == Ordering::kAcquireRelease) {
       order_.fence(step_->slot, step_->warp, active, access_->scope);
     }
     LaneMask releasing = active & order_.fenced_lanes(step_->slot, step_->warp);
+    LaneMask unlocking = 0;
     if (access_->kind == AccessKind::kAtomic) {
-      write(site, access_->wrote);
-      if (active != access_->wrote) read(sites_.variant_of(site), active & ~access_->wrote);
+      const LaneMask writing = access_->wrote & (about.observes ? access_->changed : kAllLanes);
+      unlocking = unlocking_lanes(site, writing);
+      write(site, writing);
+      if (writing != active) read(sites_.variant_of(site, Use::kPoll), active & ~writing);
       releasing &= access_->wrote;
-    } else if (about.use == Use::kSignal) {
+    } else if (about.is_atomic) {
+      unlocking = unlocking_lanes(site, active);
       write(site, active);
     } else {
-      if (about.use == Use::kWrite) releasing = unlocking_lanes(site, releasing);
+      unlocking = unlocking_lanes(site, about.is_volatile ? active : releasing);
+      if (!about.is_volatile) releasing = unlocking;
       write(site, active & ~releasing);
-      if (releasing != 0) write(sites_.variant_of(site), releasing);
+      write_as(site, Use::kFlagWrite, releasing & ~unlocking);
+      write_as(site, Use::kUnlock, releasing & unlocking);
     }
-    if (releasing == 0) return;
-    each_sync_object(releasing, &ThreadOrder::release);
+    if ((releasing | unlocking) == 0) return;
+    each_sync_object(releasing | unlocking, [&](int thread, SyncObject object) {
+      order_.release(step_->slot, thread, object, about.pc,
+                     (unlocking >> thread % kWarpSize & 1U) != 0);
+    });
     // The lanes of one atomic go in turn, so the later ones see what the earlier ones released.
-    if (about.acquires) acquire(about, active);
+    if (about.observes) acquire();
   }
 
-  // An atomic that leaves a 1 behind is taken for a lock. The data behind a lock is read again and
-  // again, so without a fence it does come from an outdated cache.
-  void acquire(const AccessSite& about, LaneMask lanes) {
-    LaneMask locking = 0;
-    if (about.locks && about.width == kWordBytes && access_->ordering <= Ordering::kRelaxed) {
-      for (LaneMask rest = lanes; rest != 0; rest &= rest - 1) {
-        const int lane = std::countr_zero(rest);
-        std::uint32_t value = 0;
-        std::memcpy(&value, access_->memory + (*access_->offset)[lane], sizeof value);
-        locking |= LaneMask{value == 1} << lane;
-      }
-    }
-    each_sync_object(locking, &ThreadOrder::take_lock);
-    each_sync_object(lanes & ~locking, &ThreadOrder::acquire);
+  void write_as(std::uint32_t site, Use use, LaneMask lanes) {
+    if (lanes != 0) write(sites_.variant_of(site, use), lanes);
   }
 
-  // A fence and a plain store give back a lock that was taken with an atomic.
-  LaneMask unlocking_lanes(std::uint32_t site, LaneMask fenced) {
+  void acquire() {
+    const bool is_acquire =
+        access_->ordering == Ordering::kAcquire || access_->ordering == Ordering::kAcquireRelease;
+    each_sync_object(step_->active, [&](int thread, SyncObject object) {
+      order_.acquire(step_->slot, thread, object, is_acquire ? reach_of(access_->scope) : kNoReach);
+    });
+  }
+
+  // A write gives back a lock if its own warp or block last changed the word, by another
+  // instruction: a swap whose result it used.
+  LaneMask unlocking_lanes(std::uint32_t site, LaneMask candidates) {
+    if (!sites_.has_locks() || !sites_[site].may_unlock) return 0;
     LaneMask lanes = 0;
-    each_word(stamp_now(site), fenced, *access_->offset,
+    each_word(stamp_now(site), candidates, *access_->offset,
               [&](Line& line, std::uint64_t word, Stamp stamp) {
                 if (line.signal == nullptr) return;
                 const Stamp& taken = line.signal[word % kLineWords];
-                if (taken.time >= oldest_ && sites_[taken.site()].locks) {
-                  lanes |= 1U << stamp.lane();
-                }
+                if (taken.time < oldest_ || taken.block != stamp.block) return;
+                if (!is_in_warp_of(taken, stamp) && taken.time >= barrier_time_) return;
+                if (!sites_[taken.site()].may_lock() || taken.site() == site) return;
+                lanes |= 1U << stamp.lane();
+                if (sites_[site].use == Use::kWrite)
+                  report(taken, word, stamp, Cause::kPlainUnlock);
               });
     return lanes;
   }
 
-  void each_sync_object(LaneMask lanes, void (ThreadOrder::*act)(int, int, SyncObject)) {
+  // Calls visit(thread, object) for each word that the lanes access.
+  template <typename Visit>
+  void each_sync_object(LaneMask lanes, Visit visit) {
     const std::uint64_t memory =
         shadow_->allocation != nullptr ? shadow_->allocation->id : ~step_->block;
     const int words = std::max(1, access_->bytes_per_lane / kWordBytes);
@@ -290,25 +373,28 @@ class RaceChecker final : public Observer {
       const int lane = std::countr_zero(lanes);
       const std::uint64_t word = (*access_->offset)[lane] / kWordBytes;
       for (int part = 0; part < words; ++part) {
-        (order_.*act)(step_->slot, step_->warp * kWarpSize + lane,
-                      sync_object_at(memory, word + part));
+        visit(step_->warp * kWarpSize + lane, sync_object_at(memory, word + part));
       }
     }
   }
 
-  void observe(Stamp* stamps, std::uint64_t word) {
+  // A write that another thread has seen comes before what that thread does next.
+  void observe(Stamp* stamps, std::uint64_t word, const Stamp& poll) {
     if (stamps == nullptr) return;
     Stamp& old = stamps[word % kLineWords];
-    if (old.time >= oldest_ && sites_[old.site()].use != Use::kWrite)
-      old.details |= Stamp::kObserved;
+    if (old.time < oldest_ || sites_[old.site()].use == Use::kWrite) return;
+    sites_[old.site()].is_awaited |= sites_[poll.site()].waits;
+    if (!is_by_thread_of(old, poll)) old.details |= Stamp::kObserved;
   }
 
   // `old = *p` before a compare-and-swap loop, or `if (v > *p)` before atomicMax, is only a guess.
-  void note_guess(const Stamp& old, const Stamp& atomic) {
-    if (old.time >= oldest_ && old.block == atomic.block &&
-        old.thread() / kWarpSize == atomic.thread() / kWarpSize &&
-        sites_[old.site()].use == Use::kRead) {
-      sites_[old.site()].is_guess = true;
+  void note_guesses(const Line& line, std::uint64_t word, const Stamp& atomic) {
+    for (const Stamp* stamps : {line.read, line.other_read}) {
+      if (stamps == nullptr) continue;
+      const Stamp& old = stamps[word % kLineWords];
+      if (old.time >= oldest_ && is_in_warp_of(old, atomic) && !sites_[old.site()].is_atomic) {
+        sites_[old.site()].is_guess = true;
+      }
     }
   }
 
@@ -334,7 +420,7 @@ class RaceChecker final : public Observer {
     return true;
   }
 
-  // How likely an old read is to race with a write that the new one does not race with.
+  // How likely an old access is to race with a later one that the new one does not race with.
   int distance(const Stamp& old, const Stamp& stamp) const {
     if (old.time < oldest_) return 0;
     if (old.block != stamp.block) return 3;
@@ -344,12 +430,13 @@ class RaceChecker final : public Observer {
     return old.thread() / kWarpSize == stamp.thread() / kWarpSize ? 1 : 2;
   }
 
-  void keep_read(Line& line, std::uint64_t word, const Stamp& stamp) {
-    Stamp& latest = slot_in(line.read, word);
+  // Keeps the latest access, and of the earlier ones the farthest from it.
+  void keep(Stamp*& latests, Stamp*& others, std::uint64_t word, const Stamp& stamp) {
+    Stamp& latest = slot_in(latests, word);
     if (latest.time >= oldest_) {
       if (join(latest, stamp)) return;
       if (const int far = distance(latest, stamp); far > 0) {
-        Stamp& other = slot_in(line.other_read, word);
+        Stamp& other = slot_in(others, word);
         if (far >= distance(other, stamp)) other = latest;
       }
     }
@@ -363,12 +450,24 @@ class RaceChecker final : public Observer {
     if (!is_by_thread_of(old, stamp)) check_closely(old, word, stamp);
   }
 
+  Conflict conflict_between(const Stamp& old, const Stamp& stamp) const {
+    const AccessSite& before = sites_[old.site()];
+    const AccessSite& now = sites_[stamp.site()];
+    const bool same_block = old.block == stamp.block;
+    const bool out_of_scope = !same_block && (before.block_scope || now.block_scope);
+    if (!old.was_observed() || out_of_scope) return conflict_of(before, now, same_block);
+    if (!is_volatile_write(before.use) || !is_volatile_write(now.use)) return Conflict::kNone;
+    // Threads that each test a word and then store to it may all pass the test together.
+    return before.pc == now.pc && now.use == Use::kVolatileWrite ? Conflict::kRace
+                                                                 : Conflict::kTolerated;
+  }
+
   [[gnu::noinline]] void check_closely(const Stamp& old, std::uint64_t word, Stamp stamp) {
     const AccessSite& before = sites_[old.site()];
     const AccessSite& now = sites_[stamp.site()];
-    const std::uint32_t overlap = old.bytes() & stamp.bytes();
-    if (overlap == 0 || old.was_observed() || !need_order(before, now, old.block == stamp.block))
-      return;
+    if ((old.bytes() & stamp.bytes()) == 0) return;
+    const Conflict conflict = conflict_between(old, stamp);
+    if (conflict == Conflict::kNone) return;
     if (old.is_spread()) {
       for (std::uint32_t rest = old.bytes(), lanes = 0; rest != 0; ++lanes) {
         const std::uint32_t bytes = ((1U << before.width) - 1) << std::countr_zero(rest);
@@ -377,14 +476,22 @@ class RaceChecker final : public Observer {
       }
       return;
     }
-    if (order_.precedes(old, !is_write(before.use), step_->slot, stamp.thread(), now.is_cached))
-      return;
+    const Order order = order_.order_of(old, !is_write(before.use), step_->slot, stamp.thread());
+    const bool has_signal = is_signal(before) || is_signal(now);
+    std::optional<Cause> cause = cause_of(order.kind, conflict, has_signal);
+    if (!cause) return;
     const bool two_stores = is_write(before.use) && !before.is_atomic &&
                             access_->kind == AccessKind::kStore && !now.is_atomic;
-    const std::uint64_t offset = (*access_->offset)[stamp.lane()];
-    log_.add({old, stamp, shadow_->allocation,
-              std::max(offset, word * kWordBytes + std::countr_zero(overlap)),
-              two_stores && stores_same_value(old, word, stamp)});
+    if (two_stores && stores_same_value(old, word, stamp)) cause = Cause::kSameValue;
+    report(old, word, stamp, *cause, order.signal_pc);
+  }
+
+  void report(const Stamp& old, std::uint64_t word, const Stamp& stamp, Cause cause,
+              std::uint32_t signal_pc = 0) {
+    const std::uint32_t overlap = old.bytes() & stamp.bytes();
+    const std::uint64_t first = word * kWordBytes + std::countr_zero(overlap) % kWordBytes;
+    log_.add({old, stamp, shadow_->allocation, std::max((*access_->offset)[stamp.lane()], first),
+              cause, signal_pc});
   }
 
   bool stores_same_value(const Stamp& old, std::uint64_t word, const Stamp& stamp) const {

@@ -17,20 +17,39 @@ inline constexpr SyncObject kAnyObject = 0;
 
 SyncObject sync_object_at(std::uint64_t memory, std::uint64_t word);
 
-// The releases that happen before what a thread, a warp or a block does next.
+// The threads for which a fence, an acquire or a release orders memory. A relaxed one has none.
+enum Reach : std::uint8_t { kNoReach, kBlockReach, kDeviceReach };
+using ByReach = std::array<Time, 3>;
+
+// How an earlier access stands to a later one, from the least ordered to the most.
+struct Order {
+  enum Kind : std::uint8_t {
+    kUnordered,
+    kUnreleased,      // The later thread saw an unlock that had no fence before it.
+    kNarrowRelease,   // It saw a signal whose fence does not reach its block.
+    kUnacquiredLock,  // It saw a release, but made no fence of its own that reaches far enough.
+    kUnacquiredFlag,
+    kOrdered,
+  };
+  Kind kind = kUnordered;
+  std::uint32_t signal_pc = 0;  // Of that unlock, signal or release.
+};
+
+// The releases that a thread, a warp or a block has seen.
 class HappensBefore {
  public:
+  // Each time stands for every release on the object up to then.
   struct Entry {
-    Time time;  // Every release on the object up to this time.
+    ByReach acquired;  // At kNoReach: merely seen.
+    Time relayed;      // Passed on by a thread that made a device-wide fence after seeing them.
     SyncObject object;
-    bool relayed;     // Passed on through a device-wide fence, which widens a block-wide one.
-    Time fenced = 0;  // Up to this time, cached copies of what was released are fresh too.
   };
 
-  void add(Entry entry);
-  void merge(const HappensBefore& other, bool relayed = false);
-  void acquire_from(const HappensBefore& released, bool fenced);
-  void fence();
+  void add(const Entry& entry);
+  void merge(const HappensBefore& other);
+  void relay(const HappensBefore& acquired);
+  void acquire_from(const HappensBefore& released, Reach reach);
+  void fence(Reach reach);
   const Entry* begin() const { return entries_.data(); }
   const Entry* end() const { return entries_.data() + size_; }
 
@@ -45,10 +64,11 @@ class ReleaseAcquire {
 
   struct Release {
     SyncObject object;
-    bool device_wide;
+    bool unlocks;
     LaneMask lanes;
-    Time until;  // Covers what the lanes did before this time.
+    ByReach until;  // Covers what the lanes did before these times.
     Time time;
+    std::uint32_t pc;
   };
 
   void clear();
@@ -60,9 +80,8 @@ class ReleaseAcquire {
   HappensBefore& released_at(SyncObject object) { return objects_[object]; }
   const HappensBefore* find_released_at(SyncObject object) const;
 
-  // Whether one of the `acquired` releases published the access.
-  bool covers(const HappensBefore& acquired, const Stamp& access, bool same_block,
-              bool needs_fence) const;
+  // Raises `order` to the best that one of the `seen` releases gives the access.
+  void improve(Order& order, const HappensBefore& seen, const Stamp& access, bool same_block) const;
 
  private:
   std::unordered_map<SyncObject, HappensBefore> objects_;

@@ -12,6 +12,7 @@ inline constexpr std::uint64_t kLineWords = 32;
 struct Line {
   Stamp* write = nullptr;
   Stamp* signal = nullptr;  // Apart from `write`, so that atomics do not hide a plain store.
+  Stamp* other_signal = nullptr;
   Stamp* read = nullptr;
   Stamp* other_read = nullptr;
   // Lane 0's stamp, while the line's only access is one store by a whole warp, a word a lane.
@@ -71,6 +72,7 @@ class ShadowMemory {
   WaitingReads waiting;
   std::size_t waiting_limit;  // In bytes.
   bool stamping = false;      // Since the launch began, or for shared memory the last barrier.
+  bool has_read_only_reads = false;
 
  private:
   static constexpr std::uint64_t kLeafLines = 256;

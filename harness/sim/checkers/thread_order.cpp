@@ -61,13 +61,13 @@ void ThreadOrder::partial_barrier(int slot, std::uint32_t pc, std::span<const La
   block.uses_release_acquire = true;
   block.shared_fence = block.latest_fence;
   HappensBefore& released = release_acquire_.released_at(object);
-  released.add({time, object, false});
+  released.add({{time, time, time}, 0, object});
   for (std::size_t index = 0; index < members.size(); ++index) {
     if (members[index] == 0) continue;
     share_acquired(block.warps[index], kAllLanes);
     released.merge(block.warps[index].acquired);
     release_acquire_.publish(block.index, static_cast<int>(index),
-                             {object, false, kAllLanes, time, time});
+                             {object, false, kAllLanes, {0, time, 0}, time, pc});
   }
   for (std::size_t index = 0; index < members.size(); ++index) {
     if (members[index] != 0) block.warps[index].acquired.merge(released);
@@ -113,17 +113,21 @@ void ThreadOrder::fence(int slot, int warp, LaneMask lanes, Scope scope) {
   Block& block = blocks_[slot];
   Lanes<Thread>& threads = threads_of(block, warp);
   Warp& state = block.warps[warp];
-  const int reach = scope == Scope::kBlock ? 0 : 1;
-  block.latest_fence[reach] = state.latest_fence[reach] = tick();
+  const Reach reach = reach_of(scope);
+  const auto set = [&](ByReach& times, Time time) {
+    std::fill_n(times.begin() + kBlockReach, static_cast<int>(reach), time);
+  };
+  set(block.latest_fence, tick());
+  set(state.latest_fence, now_);
   state.fenced |= lanes;
-  state.acquired.fence();
-  block.acquired.fence();
+  state.acquired.fence(reach);
+  block.acquired.fence(reach);
   for (LaneMask rest = lanes; rest != 0; rest &= rest - 1) {
     Thread& thread = threads[std::countr_zero(rest)];
-    thread.acquired.fence();
-    thread.own[reach] = now_;
-    thread.warp[reach] = state.last_sync > block.last_barrier ? state.last_sync : 0;
-    thread.block[reach] = block.last_barrier;
+    thread.acquired.fence(reach);
+    set(thread.own, now_);
+    set(thread.warp, state.last_sync > block.last_barrier ? state.last_sync : 0);
+    set(thread.block, block.last_barrier);
   }
 }
 
@@ -135,72 +139,70 @@ LaneMask ThreadOrder::fenced_lanes(int slot, int warp) const {
   return shared ? kAllLanes : state.fenced;
 }
 
-void ThreadOrder::release(int slot, int thread, SyncObject object) {
+void ThreadOrder::release(int slot, int thread, SyncObject object, std::uint32_t pc, bool unlocks) {
   Block& block = blocks_[slot];
   const int warp = thread / kWarpSize;
   const int lane = thread % kWarpSize;
   const Thread& self = threads_of(block, warp)[lane];
   const Warp& state = block.warps[warp];
   const Time time = tick();
-  for (const bool wide : {false, true}) {
-    const Time for_warp = std::max(self.warp[wide], state.shared_fence[wide]);
-    const Time for_block = std::max(self.block[wide], block.shared_fence[wide]);
-    release_acquire_.publish(block.index, warp, {object, wide, 1U << lane, self.own[wide], time});
-    release_acquire_.publish(block.index, warp, {object, wide, kAllLanes, for_warp, time});
-    release_acquire_.publish(block.index, ReleaseAcquire::kWholeBlock,
-                             {object, wide, kAllLanes, for_block, time});
-  }
-  const bool relayed = (self.own[1] | state.shared_fence[1] | block.shared_fence[1]) != 0;
+  const auto publish = [&](int group, LaneMask lanes, ByReach until, const ByReach& shared_fence,
+                           Time unfenced) {
+    for (const Reach reach : {kBlockReach, kDeviceReach}) {
+      until[reach] = std::max(until[reach], shared_fence[reach]);
+    }
+    until[kNoReach] = unlocks ? unfenced : 0;
+    release_acquire_.publish(block.index, group, {object, unlocks, lanes, until, time, pc});
+  };
+  publish(warp, 1U << lane, self.own, {}, time);
+  publish(warp, kAllLanes, self.warp, state.shared_fence, 0);
+  publish(ReleaseAcquire::kWholeBlock, kAllLanes, self.block, block.shared_fence,
+          block.last_barrier);
   HappensBefore& released = release_acquire_.released_at(object);
-  released.add({time, object, false});
-  for (const HappensBefore* acquired :
-       {&self.acquired, &state.acquired, &std::as_const(block).acquired}) {
-    released.merge(*acquired, relayed);
-  }
+  released.add({{time}, 0, object});
+  if ((fenced_lanes(slot, warp) >> lane & 1U) == 0) return;
+  released.relay(self.acquired);
+  released.relay(state.acquired);
+  released.relay(block.acquired);
 }
 
-void ThreadOrder::acquire(int slot, int thread, SyncObject object) {
-  acquire_from(slot, thread, object, true);
-}
-
-void ThreadOrder::take_lock(int slot, int thread, SyncObject object) {
-  acquire_from(slot, thread, object, false);
-}
-
-void ThreadOrder::acquire_from(int slot, int thread, SyncObject object, bool fenced) {
+void ThreadOrder::acquire(int slot, int thread, SyncObject object, Reach reach) {
   const HappensBefore* released = release_acquire_.find_released_at(object);
   if (released == nullptr) return;
   Block& block = blocks_[slot];
-  threads_of(block, thread / kWarpSize)[thread % kWarpSize].acquired.acquire_from(*released,
-                                                                                  fenced);
+  threads_of(block, thread / kWarpSize)[thread % kWarpSize].acquired.acquire_from(*released, reach);
   block.warps[thread / kWarpSize].lanes_ahead |= 1U << thread % kWarpSize;
 }
 
-bool ThreadOrder::precedes(const Stamp& access, bool is_read, int slot, int thread,
-                           bool reads_cache) const {
-  const Block& block = blocks_[slot];
+// By program order, barriers and warp syncs.
+bool ThreadOrder::follows_in_block(const Block& block, const Stamp& access, bool is_read,
+                                   int thread) {
   const Warp& warp = block.warps[thread / kWarpSize];
   const int lane = thread % kWarpSize;
   const auto other = static_cast<int>(access.thread());
+  if (other == thread || access.time < block.last_barrier) return true;
+  if (other / kWarpSize != thread / kWarpSize) return false;
+  if (access.time < warp.last_full_sync) return true;
+  const Time both_shuffled =
+      std::min(warp.last_partial_shuffle[lane], warp.last_partial_shuffle[access.lane()]);
+  if (is_read && access.time < std::max(warp.last_full_shuffle, both_shuffled)) return true;
+  return warp.partial_syncs && access.time < (*warp.partial_syncs)[lane][access.lane()];
+}
+
+Order ThreadOrder::order_of(const Stamp& access, bool is_read, int slot, int thread) const {
+  const Block& block = blocks_[slot];
+  const Warp& warp = block.warps[thread / kWarpSize];
   const bool same_block = access.block == block.index;
-  if (same_block) {
-    if (other == thread || access.time < block.last_barrier) return true;
-    if (other / kWarpSize == thread / kWarpSize) {
-      if (access.time < warp.last_full_sync) return true;
-      const Time both_shuffled =
-          std::min(warp.last_partial_shuffle[lane], warp.last_partial_shuffle[access.lane()]);
-      if (is_read && access.time < std::max(warp.last_full_shuffle, both_shuffled)) return true;
-      if (warp.partial_syncs && access.time < (*warp.partial_syncs)[lane][other % kWarpSize]) {
-        return true;
-      }
-    }
+  if (same_block && follows_in_block(block, access, is_read, thread)) return {Order::kOrdered};
+  Order order;
+  if (!block.uses_release_acquire) return order;
+  if (warp.threads) {
+    release_acquire_.improve(order, (*warp.threads)[thread % kWarpSize].acquired, access,
+                             same_block);
   }
-  if (!block.uses_release_acquire) return false;
-  const auto covers = [&](const HappensBefore& acquired) {
-    return release_acquire_.covers(acquired, access, same_block, reads_cache && !same_block);
-  };
-  return (warp.threads && covers((*warp.threads)[lane].acquired)) || covers(warp.acquired) ||
-         covers(block.acquired);
+  release_acquire_.improve(order, warp.acquired, access, same_block);
+  release_acquire_.improve(order, block.acquired, access, same_block);
+  return order;
 }
 
 }  // namespace warpbook::sim::races

@@ -8,6 +8,8 @@
 
 namespace warpbook::sim::races {
 
+inline Reach reach_of(Scope scope) { return scope == Scope::kBlock ? kBlockReach : kDeviceReach; }
+
 class ThreadOrder {
  public:
   Time now() const { return now_; }
@@ -25,22 +27,23 @@ class ThreadOrder {
   // The lanes whose next atomic or volatile store would release something.
   LaneMask fenced_lanes(int slot, int warp) const;
   bool has_releases() const { return !release_acquire_.empty(); }
-  void release(int slot, int thread, SyncObject object);
-  void acquire(int slot, int thread, SyncObject object);
-  // Like acquire, but other blocks' writes reach this thread's cache only at its next fence.
-  void take_lock(int slot, int thread, SyncObject object);
+  // Publishes what the thread's fences cover. An unlock is remembered even if that is nothing, so
+  // that a finding can point to it.
+  void release(int slot, int thread, SyncObject object, std::uint32_t pc = 0, bool unlocks = false);
+  // With less than kDeviceReach, the thread's next fence does the rest.
+  void acquire(int slot, int thread, SyncObject object, Reach reach = kDeviceReach);
 
   // When the block last passed a barrier, or else began.
   Time last_barrier(int slot) const { return blocks_[slot].last_barrier; }
-  // Whether the access happens before what this running thread does now. `is_read` describes
-  // that access, and `reads_cache` the present one.
-  bool precedes(const Stamp& access, bool is_read, int slot, int thread, bool reads_cache) const;
+  // How the access stands to what this running thread does now. `is_read` describes that access.
+  Order order_of(const Stamp& access, bool is_read, int slot, int thread) const;
+  // Whether it comes first, if need be by a flag that is read with no fence.
+  bool precedes(const Stamp& access, bool is_read, int slot, int thread) const {
+    return order_of(access, is_read, slot, thread).kind >= Order::kUnacquiredFlag;
+  }
 
  private:
   static constexpr Time kLastTime = 0xffffffff;
-
-  // Indexed by whether the fence is device-wide.
-  using ByReach = std::array<Time, 2>;
 
   // The time before which a thread's fences cover its own accesses, its warp's and its block's.
   struct Thread {
@@ -71,7 +74,7 @@ class ThreadOrder {
 
   Time tick() { return exhausted() ? now_ : ++now_; }
   static Lanes<Thread>& threads_of(Block& block, int warp);
-  void acquire_from(int slot, int thread, SyncObject object, bool fenced);
+  static bool follows_in_block(const Block& block, const Stamp& access, bool is_read, int thread);
   static void share_acquired(Warp& warp, LaneMask lanes);
 
   Time now_ = 0;

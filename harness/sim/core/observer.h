@@ -19,6 +19,12 @@ struct SharedVariable {
   std::uint32_t size = 0;
 };
 
+// From a backward branch's target to the branch.
+struct LoopRange {
+  std::uint32_t first_pc;
+  std::uint32_t last_pc;
+};
+
 struct LaunchInfo {
   std::string kernel;  // Mangled.
   Dim3 grid;
@@ -32,6 +38,7 @@ struct LaunchInfo {
   // By ValueId, before any instruction has written it: kFixed for all but special registers.
   std::span<const Variation> values;
   Dim3 cluster{};  // A cluster's blocks have consecutive slots, in the order of their ranks.
+  std::vector<LoopRange> loops{};
 };
 
 struct WarpStep {
@@ -60,6 +67,7 @@ struct WarpAccess {
   bool contiguous;    // All 32 lanes are active, and lane k is at offset[0] + k * bytes_per_lane.
   bool continuation;  // It belongs to the same instruction as the last event.
   std::uint32_t lane_stride = 0;  // Local memory: lane k's starts at memory + k * lane_stride.
+  LaneMask changed = kAllLanes;   // Atomics: the lanes that left another value than they found.
 };
 
 // Totals for a launch, by pc. The engine keeps them, because an event each would be too slow.

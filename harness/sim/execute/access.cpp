@@ -106,14 +106,14 @@ template <int kSize, typename Act>
                                                     const Part& part, AccessKind kind, int size,
                                                     bool continuation,
                                                     const std::byte* stored = nullptr,
-                                                    LaneMask wrote = 0) {
+                                                    LaneMask wrote = 0, LaneMask changed = 0) {
   const bool is_parameter = op.memory.space == StateSpace::kParameter ||
                             (part.space == MemorySpace::kConstant && part.allocation == nullptr);
   if (is_parameter) return;
   const WarpStep step = warp.step(op.pc, part.lanes);
   const WarpAccess access{part.space,      kind,         op.memory.ordering, op.memory.scope, size,
                           part.allocation, &part.offset, part.bytes,         stored,          wrote,
-                          part.contiguous, continuation, part.lane_stride};
+                          part.contiguous, continuation, part.lane_stride,   changed};
   for (Observer* observer : warp.context->launch.observers) observer->on_access(step, access);
 }
 
@@ -310,7 +310,7 @@ void update(Warp& warp, const Op& op, const Part& part, bool continuation) {
   if (changed != 0) warp.watch.stop();
   if (warp.watch.active()) watch_reads(warp, op, part, sizeof(Word));
   notify_observers(warp, op, part, AccessKind::kAtomic, sizeof(Word), continuation, nullptr,
-                   is_swap ? part.lanes & ~failed : part.lanes);
+                   is_swap ? part.lanes & ~failed : part.lanes, changed);
 }
 
 template <typename Word>

@@ -144,7 +144,8 @@ void start_block(LaunchState& state, Block& block, std::uint64_t index) {
 Progress run_block(LaunchState& state, Block& block) {
   const std::uint64_t turn_ends = block.issued + kBlockTurn;
   const std::uint64_t seed = state.context.launch.seed;
-  const std::uint32_t shuffle = seed == 0 ? 0 : scramble(seed + block.index) % kWarpSize;
+  std::uint32_t shuffle = seed == 0 ? 0 : scramble(seed + block.index) % kWarpSize;
+  if (state.context.launch.reverses_order) shuffle = ~shuffle;
   const std::uint32_t places = std::bit_ceil(block.warps.size());
   bool polled = false;
   for (;;) {

@@ -12,9 +12,10 @@ constexpr std::uint64_t kMaxStretches = 16;
 }  // namespace
 
 std::uint64_t BlockOrder::block_at(std::uint64_t place) const {
-  if (seed_ == 0) return place;
   const std::uint64_t first = place / kNeighbours * kNeighbours;
   const std::uint64_t count = std::min(kNeighbours, blocks_ - first);
+  if (reversed_) place = first + count - 1 - (place - first);
+  if (seed_ == 0) return place;
   const std::uint64_t key = scramble(seed_ + first);
   if (count == kNeighbours) return place ^ key % kNeighbours;
   const std::uint64_t rotated = (place - first + key % count) % count;

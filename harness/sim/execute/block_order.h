@@ -18,7 +18,8 @@ constexpr std::uint64_t scramble(std::uint64_t value) {
 // seed shuffles them only among neighbours, fewer than can be resident together.
 class BlockOrder {
  public:
-  BlockOrder(std::uint64_t blocks, std::uint64_t seed) : blocks_(blocks), seed_(seed) {}
+  BlockOrder(std::uint64_t blocks, std::uint64_t seed, bool reversed = false)
+      : blocks_(blocks), seed_(seed), reversed_(reversed) {}
 
   std::optional<std::uint64_t> next();
   std::uint64_t started() const { return started_; }
@@ -40,6 +41,7 @@ class BlockOrder {
 
   std::uint64_t blocks_;
   std::uint64_t seed_;
+  bool reversed_;
   std::uint64_t place_ = 0;
   std::uint64_t started_ = 0;
   bool sampling_ = false;

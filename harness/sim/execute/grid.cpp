@@ -21,7 +21,7 @@ class Grid {
       : state_(state),
         launch_(state.context.launch),
         blocks_(launch_.grid.count()),
-        order_(blocks_, launch_.seed),
+        order_(blocks_, launch_.seed, launch_.reverses_order),
         may_sample_(launch_.sample_above != 0 && !launch_.cooperative) {
     const int per_sm =
         model::resident_blocks(state.context.gpu, static_cast<int>(launch_.block.count()),

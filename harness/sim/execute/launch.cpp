@@ -42,6 +42,17 @@ LaunchState::LaunchState(const LaunchContext& context, FindingLog& findings)
 
 namespace {
 
+std::vector<LoopRange> find_loops(const Program& program) {
+  std::vector<LoopRange> loops;
+  for (std::size_t index = 0; index < program.basic_blocks.size(); ++index) {
+    const BasicBlock& last = program.basic_blocks[index];
+    if (last.terminator != Terminator::kBranch || last.target > 0) continue;
+    loops.push_back(
+        {program.basic_blocks[index + last.target].first_pc, last.first_pc + last.length - 1});
+  }
+  return loops;
+}
+
 LaunchInfo describe_launch(const LaunchContext& context) {
   const Launch& launch = context.launch;
   LaunchInfo info{launch.kernel,
@@ -54,6 +65,7 @@ LaunchInfo describe_launch(const LaunchContext& context) {
                   {},
                   context.program.instructions,
                   context.program.values};
+  info.loops = find_loops(context.program);
   for (const SharedCell& cell : context.shared) {
     info.shared_variables.push_back({cell.name, cell.offset, cell.size});
   }

@@ -23,7 +23,8 @@ struct Launch {
   Dim3 cluster;                   // In blocks. It divides the grid.
   bool explicit_cluster = false;  // The kernel or the launch asked for clusters, even of one block.
 
-  std::uint64_t seed = 0;  // Decides the order of blocks and warps.
+  std::uint64_t seed = 0;       // Decides the order of blocks and warps.
+  bool reverses_order = false;  // The opposite of the seed's, among neighbouring blocks.
   bool track_definedness = true;
   std::uint64_t instruction_budget = 0;  // Warp instructions; past it the launch is a `hang`.
   std::uint64_t print_limit = 16 << 20;  // Bytes; past it printf is a flood.

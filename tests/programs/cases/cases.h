@@ -1,6 +1,7 @@
 // Many small programs in one binary, chosen by its argument, because each compilation is slow.
 //
 // CASE(name, "kind") must give that finding ("a|b": either) on a line marked `// <- name`.
+// A kind may name its problem, as in "race/no-acquire". After "note ", it must be only a note.
 // CASE(name, "none") is a right program: it must give no finding, and return true.
 #pragma once
 

@@ -83,10 +83,10 @@ __global__ void last_block_done(int* partial, int* out) {
   }
   __syncthreads();
   if (!is_last) return;
-  atomicAdd(out, partial[threadIdx.x]);
+  atomicAdd(out, partial[threadIdx.x]);  // <- last_block_done
   if (threadIdx.x == 0) tickets = 0;
 }
-CASE(last_block_done, "none") {
+CASE(last_block_done, "note race/flag-without-acquire") {
   Array<int> out(1);
   for (int pass = 0; pass < 2; ++pass) last_block_done<<<64, 64>>>(Array<int>(64), out);
   return out.at(0) == 2 * 2016;
@@ -99,6 +99,7 @@ __global__ void everyone_fences_one_signals(int* values, int* done, int* out) {
   int ticket = 0;
   if (threadIdx.x == 0) ticket = atomicAdd(done, 1);
   if (threadIdx.x >= 32 || __shfl_sync(kAll, ticket, 0) != gridDim.x - 1) return;
+  __threadfence();
   for (int i = threadIdx.x; i < gridDim.x * blockDim.x; i += 32) atomicAdd(out, values[i]);
 }
 CASE(everyone_fences_one_signals, "none") {
@@ -159,11 +160,11 @@ CASE(flag_in_shared_memory, "none") {
 }
 
 __global__ void volatile_stop_flag(volatile int* found) {
-  for (int i = global_index(); i < 4096 && !*found; i += 256) {
-    if (i % 1000 == 999) *found = 1;
+  for (int i = global_index(); i < 4096 && !*found; i += 256) {  // <- volatile_stop_flag
+    if (i % 1000 == 999) *found = 1;                             // <- volatile_stop_flag
   }
 }
-CASE(volatile_stop_flag, "none") {
+CASE(volatile_stop_flag, "note race/volatile-flag") {
   Array<int> found(1);
   volatile_stop_flag<<<4, 64>>>(found);
   return found.at(0) == 1;
@@ -171,22 +172,22 @@ CASE(volatile_stop_flag, "none") {
 
 __global__ void compare_and_swap_loop(float* total) {
   int* const bits = reinterpret_cast<int*>(total);
-  int old = *bits, assumed;
+  int old = *bits, assumed;  // <- compare_and_swap_loop
   do {
     assumed = old;
     old = atomicCAS(bits, assumed, __float_as_int(__int_as_float(assumed) + 2));
   } while (old != assumed);
 }
-CASE(compare_and_swap_loop, "none") {
+CASE(compare_and_swap_loop, "note race/plain-guess") {
   Array<float> total(1);
   compare_and_swap_loop<<<4, 64>>>(total);
   return total.at(0) == 512;
 }
 
 __global__ void look_before_atomic_max(int* best) {
-  if (global_index() > *best) atomicMax(best, global_index());
+  if (global_index() > *best) atomicMax(best, global_index());  // <- look_before_atomic_max
 }
-CASE(look_before_atomic_max, "none") {
+CASE(look_before_atomic_max, "note race/plain-guess") {
   Array<int> best(1);
   look_before_atomic_max<<<4, 64>>>(best);
   return best.at(0) == 255;
@@ -220,12 +221,12 @@ __global__ void many_locks_each(int* locks, int* counts) {
       __threadfence();
       counts[bucket] += 1;
       __threadfence();
-      locks[bucket] = 0;
+      locks[bucket] = 0;  // <- many_locks_each
       done = true;
     }
   }
 }
-CASE(many_locks_each, "none") {
+CASE(many_locks_each, "note race/plain-unlock") {
   Array<int> counts(100);
   many_locks_each<<<20, 100>>>(Array<int>(100), counts);
   return counts.at(42) == 240;
@@ -408,6 +409,7 @@ CASE(list_built_with_swaps, "none") {
 __global__ void volatile_data_behind_a_lock(int* lock, volatile int* total) {
   while (atomicCAS(lock, 0, 1) != 0) {
   }
+  __threadfence();
   *total = *total + 1;
   __threadfence();
   atomicExch(lock, 0);

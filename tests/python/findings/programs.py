@@ -11,8 +11,9 @@ PROGRAMS = Path(__file__).parents[2] / "programs"
 class Sample:
     name: str
     file: Path
-    kinds: frozenset[str]  # Any one of them; empty for a right program.
+    kinds: frozenset[str]  # Any one of them, as KIND or KIND/PROBLEM; empty for a right program.
     lines: frozenset[int]
+    listed_in: str  # "findings", "notes" or "unsupported".
 
     def __str__(self):
         return self.name
@@ -20,12 +21,19 @@ class Sample:
 
 def _sample(name, file, expected, marker):
     lines = enumerate(file.read_text().splitlines(), start=1)
-    marked = frozenset(number for number, line in lines if line.endswith(f"// <- {marker}"))
-    return Sample(name, file, frozenset(expected.split("|")) - {"none"}, marked)
+    marked = frozenset(number for number, line in lines if re.search(f"// <- {marker}\\b", line))
+    listed_in = {"note": "notes", "unsupported": "unsupported"}.get(expected.split()[0], "findings")
+    kinds = frozenset(expected.split()[-1].split("|")) - {"none"}
+    return Sample(name, file, kinds, marked, listed_in)
+
+
+def _expected_of(file):
+    text = file.read_text()
+    return ("note " if "// a note is enough" in text else "") + text.split()[2]
 
 
 MISTAKES = [
-    _sample(file.stem, file, file.read_text().split()[2], "here")
+    _sample(file.stem, file, _expected_of(file), "here")
     for file in sorted(PROGRAMS.glob("mistakes/*.cu"))
 ]
 CASES = [

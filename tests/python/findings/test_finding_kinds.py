@@ -15,6 +15,7 @@ from warpbook.records.options import ProcessOptions
 from warpbook.toolchain.session import Session
 
 SNAPSHOTS = Path(__file__).with_name("snapshots")
+OPPOSITE_SEED = 1  # It starts the second of two blocks first.
 
 
 @functools.cache
@@ -32,10 +33,10 @@ def run_mistake(sample, *defines):
     return run_program(simulator(), built(source), [sample.name])
 
 
-def run_case(sample):
+def run_case(sample, seed=0):
     # Lower limits end the endless loops sooner. One of them shows that the usual limits do too.
     hurry = "hang" in sample.kinds and sample.name != "stride_of_zero"
-    options = ProcessOptions(limit_scale=0.05 if hurry else 1)
+    options = ProcessOptions(limit_scale=0.05 if hurry else 1, seed=seed)
     return run_program(simulator(), built(Source.read(sample.file)), [sample.name], options)
 
 
@@ -48,13 +49,24 @@ def assert_right(outcome):
     assert outcome.exit_code == 0
 
 
+def first_of(outcome, sample):
+    listed = getattr(outcome, sample.listed_in)
+    assert listed, shown(outcome)
+    return listed[0]
+
+
 def assert_as_marked(outcome, sample):
     if not sample.kinds:
+        assert [note.problem for note in outcome.notes if note.kind == "race"] in (
+            [],
+            ["same-value"],
+        )
         return assert_right(outcome)
+    if sample.listed_in == "notes" and sample in CASES:
+        assert_right(outcome)
     assert not outcome.unsupported, shown(outcome)
-    assert outcome.findings
-    first = outcome.findings[0]
-    assert first.kind in sample.kinds, shown(outcome)
+    first = first_of(outcome, sample)
+    assert {first.kind, f"{first.kind}/{first.problem}"} & sample.kinds, shown(outcome)
     assert first.file == str(sample.file), shown(outcome)
     assert first.line in sample.lines, shown(outcome)
     assert first.remarks[-1].title == "try"
@@ -71,7 +83,9 @@ def test_wording(sample, monkeypatch):
     """After a deliberate change, UPDATE_SNAPSHOTS=1 writes the snapshots anew."""
     outcome = run_mistake(sample)
     monkeypatch.chdir(sample.file.parent)
-    text = re.sub(r"address 0x[0-9a-f]+", "address 0x...", render_text(outcome.findings[0], 100))
+    text = re.sub(
+        r"address 0x[0-9a-f]+", "address 0x...", render_text(first_of(outcome, sample), 100)
+    )
     snapshot = SNAPSHOTS / f"{sample.name}.txt"
     if os.environ.get("UPDATE_SNAPSHOTS"):
         snapshot.write_text(text + "\n")
@@ -87,3 +101,8 @@ def test_fixed_mistake(sample, capfd):
 @pytest.mark.parametrize("sample", CASES, ids=str)
 def test_case(sample):
     assert_as_marked(run_case(sample), sample)
+
+
+@pytest.mark.parametrize("sample", [s for s in CASES if s.file.stem == "memory_model"], ids=str)
+def test_case_in_another_order(sample):
+    assert_as_marked(run_case(sample, seed=OPPOSITE_SEED), sample)

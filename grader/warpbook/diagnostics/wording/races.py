@@ -50,8 +50,8 @@ def _read_write(case: Case, memory: str) -> tuple[str, str]:
     )
 
 
-def _story(case: Case) -> tuple[str, str] | None:
-    """The message and the question."""
+def _unordered(case: Case) -> tuple[str, str] | None:
+    """The message and the question, where nothing at all stands between the two accesses."""
     memory = f"{case.text('space', 'global')} memory"
     one, other = _short(case, case.first), _short(case, case.second)
     match case.problem:
@@ -65,8 +65,9 @@ def _story(case: Case) -> tuple[str, str] | None:
             )
         case "atomic-plain":
             action = "read" if case.first.role == "read" else "write"
+            manner = "volatile" if case.flag("volatile") else "plain"
             return (
-                f"a plain {action} of {memory} races with an atomic",
+                f"a {manner} {action} of {memory} races with an atomic",
                 f"should {case.first.where} run before all the atomics on {case.element}, or after "
                 "them all? What makes the threads wait for that?",
             )
@@ -75,33 +76,129 @@ def _story(case: Case) -> tuple[str, str] | None:
                 "a block-wide atomic is used on memory that another block uses too",
                 f"which threads share {case.element}, and which does this atomic's scope cover?",
             )
-        case "same-value":
+    return None
+
+
+def _half_ordered(case: Case) -> tuple[str, str, str] | None:
+    """The message, the note and the question, where a lock or a flag does only half its job."""
+    element = case.element
+    reach = (
+        "; between blocks, that fence or acquire must span the device"
+        if case.text("between") == "blocks"
+        else ""
+    )
+    match case.problem:
+        case "no-release":
             return (
-                f"several threads store the same value to one place in {memory}",
-                "is that on purpose, as with a flag? If so, nothing needs to change.",
+                "the unlock is no release, so the next holder may find old data",
+                "a release makes a thread's earlier accesses arrive before the lock looks free. It "
+                "is a fence and then an atomic, or an atomic with memory_order_release; a relaxed "
+                "atomic alone is not one",
+                f"what keeps the holder's last use of {element} ahead of the unlock?",
+            )
+        case "release-scope":
+            return (
+                "the release reaches only its own block, but another block relies on it",
+                "__threadfence_block() and thread_scope_block order memory for the threads of one "
+                "block, and for no others",
+                f"which threads use {element}, and which does the fence before the signal cover?",
+            )
+        case "no-acquire":
+            return (
+                "a lock is taken with no acquire, so its data may be used too early",
+                "an acquire keeps a thread's later accesses behind the taking of the lock. It is "
+                f"an atomic and then a fence, or an atomic with memory_order_acquire{reach}",
+                f"once a thread has the lock, what keeps its first use of {element} from running "
+                "early, or from finding an old copy in a cache?",
+            )
+        case "flag-without-acquire":
+            return (
+                "a thread acts on a flag or a counter with no acquire after reading it",
+                "this is common and usually works, but CUDA's memory model wants a fence or an "
+                f"acquire on the reading side too{reach}",
+                f"could an old copy of {element} still be in the reading thread's cache?",
             )
     return None
+
+
+def _idiom(case: Case) -> tuple[str, str, str] | None:
+    """The message, the note and the question, for accesses of a special kind."""
+    element = case.element
+    path = "a texture" if case.flag("texture") else "the read-only cache"
+    users = "texture fetches" if case.flag("texture") else "__ldg() and const __restrict__ pointers"
+    promise = f"{users} are only for memory that stays the same for the whole launch"
+    match case.problem:
+        case "read-only-cache":
+            return (
+                f"a thread reads through {path} what this launch also writes",
+                f"{promise}. No store updates their cache, and no barrier or fence empties it",
+                f"may {case.first.where} find the old value of {element}? Does this launch have "
+                "to write the buffer that it reads this way?",
+            )
+        case "read-only-overwritten":
+            return (
+                f"the launch writes memory that it has read through {path}",
+                f"{promise}. Here each read comes before the write, so it usually works",
+                "are the input and the output meant to be the same buffer?",
+            )
+        case "same-value":
+            memory = f"{case.text('space', 'global')} memory"
+            return (
+                f"several threads store the same value to one place in {memory}",
+                "any order gives the same result, as long as no thread reads it in this launch",
+                "is that on purpose, as with a flag? If so, nothing needs to change.",
+            )
+        case "volatile-flag":
+            return (
+                "threads share a volatile value, with nothing to say which goes first",
+                "that is fine for a flag or a hint, but not for data. cuda::atomic_ref says which "
+                "is meant",
+                f"is the result right whether {case.first.where} comes before the other thread's "
+                "write or after it?",
+            )
+        case "plain-guess":
+            return (
+                "a plain load reads a value that other threads update with atomics",
+                "CUDA's memory model calls that a race, but an old value is harmless as the guess "
+                "for an atomic that looks again. A relaxed atomic load has no race",
+                "is the value used for anything but that guess? If not, nothing needs to change.",
+            )
+        case "plain-unlock":
+            return (
+                "a lock that an atomic took is given back with a plain store",
+                "after a fence that usually works, but the compiler is free to delay a plain store",
+                f"other threads use atomics on {element} at this very moment. Should this be one?",
+            )
+    return None
+
+
+def _story(case: Case) -> tuple[str, str, str] | None:
+    story = _unordered(case)
+    if story is None:
+        return _half_ordered(case) or _idiom(case)
+    note = _WHY_UNORDERED.get(case.text("between"), "")
+    if case.flag("volatile"):
+        note += "; volatile keeps a value out of registers, but makes no thread wait"
+    return story[0], note, story[1]
 
 
 def race(case: Case) -> Words | None:
     story = _story(case)
     if story is None:
         return None
+    message, note, question = story
     first, second = case.first, case.second
-    note = _WHY_UNORDERED.get(case.text("between"), "")
-    if case.problem == "same-value":
-        note = "any order gives the same result, as long as no thread reads it in this launch"
-    elif case.flag("volatile"):
-        note += "; volatile keeps a value out of registers, but makes no thread wait"
     across = case.text("between") == "blocks"
+    signal = "the lock is given back here" if case.problem == "no-release" else "the signal"
     return Words(
-        message=story[0],
+        message=message,
         labels=[
             first.label(f"{_who(case, first)} {first.verb} {case.element}", buffer=case.name),
             second.label(f"{_who(case, second)} {second.verb} it", buffer=case.name),
+            case.site("signal").label(signal, call=r"atomic\w+|store|exchange"),
         ],
         seen=[f"kernel {case.kernel}" if across else case.whereabouts],
         note=note,
-        question=story[1],
+        question=question,
         repeats="pair",
     )

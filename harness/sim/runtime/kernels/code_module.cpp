@@ -85,22 +85,40 @@ int CodeModule::registers_per_thread(const std::string& kernel) const {
   return entry == registers_per_thread_.end() ? 0 : entry->second;
 }
 
+std::vector<Finding> CodeModule::run_unoptimised(const Launch& launch, int device) {
+  if (!unoptimised_code_) {
+    unoptimised_code_.emplace();  // Stays null if parsing throws.
+    if (const auto text = find_ptx(options_.rehearsal_ptx))
+      unoptimised_code_ = parse_for_pre_run(*text);
+  }
+  if (!*unoptimised_code_) return {};
+  std::vector<Finding> findings =
+      run_on_copies(*unoptimised_code_, on(device), launch, memory_.all(), device, gpu_);
+  for (Finding& finding : findings) finding.facts.set(fact::kUnoptimised);
+  return findings;
+}
+
+std::vector<Finding> CodeModule::run_reversed(Launch launch, int device) {
+  LoadedModule& real = on(device);
+  if (!may_use_locks(*code_, launch.kernel)) return {};
+  launch.reverses_order = true;
+  std::vector<Finding> findings = run_on_copies(code_, real, launch, memory_.all(), device, gpu_);
+  std::erase_if(findings,
+                [](const Finding& finding) { return kind_of(finding.type) != FindingKind::kRace; });
+  return findings;
+}
+
 std::vector<Finding> CodeModule::pre_run(const Launch& launch, int device) {
   constexpr std::size_t kMaxPreRuns = 64;
   constexpr std::uint64_t kMaxThreads = 1 << 18;
-  if (options_.rehearsal_ptx.empty() || pre_run_launches_.size() >= kMaxPreRuns ||
+  if (pre_run_launches_.size() >= kMaxPreRuns ||
       launch.grid.count() > kMaxThreads / launch.block.count() ||
       !pre_run_launches_.emplace(launch.kernel, launch.grid.count(), launch.block.count()).second) {
     return {};
   }
   try {
-    if (!unoptimised_code_) {
-      unoptimised_code_.emplace();  // Stays null if parsing throws.
-      if (const auto text = find_ptx(options_.rehearsal_ptx))
-        unoptimised_code_ = parse_for_pre_run(*text);
-    }
-    if (!*unoptimised_code_) return {};
-    return run_unoptimised(*unoptimised_code_, on(device), launch, memory_.all(), device, gpu_);
+    std::vector<Finding> findings = run_reversed(launch, device);
+    return findings.empty() ? run_unoptimised(launch, device) : findings;
   } catch (const Unsupported&) {
     return {};  // The real launch is checked all the same.
   }

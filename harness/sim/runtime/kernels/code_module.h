@@ -57,6 +57,8 @@ class CodeModule : public std::enable_shared_from_this<CodeModule> {
   // The text of the first of these PTX files that has all of the module's names.
   std::optional<std::string> find_ptx(const std::vector<std::string>& paths) const;
   void parse();
+  std::vector<Finding> run_unoptimised(const Launch& launch, int device);
+  std::vector<Finding> run_reversed(Launch launch, int device);
 
   Reader read_;
   const Options& options_;

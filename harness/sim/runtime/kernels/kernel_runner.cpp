@@ -81,12 +81,12 @@ void KernelRunner::report_findings(const LaunchRecord& record) {
 LaunchResult KernelRunner::run_on_engine(CodeModule& module, const Launch& launch,
                                          const LaunchRecord& record) {
   try {
-    std::vector<Finding> unoptimised;
-    if (launch.track_definedness) unoptimised = module.pre_run(launch, record.device);
+    std::vector<Finding> earlier;
+    if (launch.track_definedness) earlier = module.pre_run(launch, record.device);
     const LaunchResult result = module.on(record.device).run(launch, findings_);
     // The pre-run matters only where the real launch showed no mistake.
     if (std::ranges::all_of(findings_.findings(), &Finding::is_note)) {
-      for (Finding& finding : unoptimised) findings_.add(std::move(finding));
+      for (Finding& finding : earlier) findings_.add(std::move(finding));
     }
     report_findings(record);
     scheduler_.set_fault(static_cast<CudaError>(result.cuda_error));

@@ -108,23 +108,36 @@ std::shared_ptr<const ptx::Module> parse_for_pre_run(const std::string& text) {
   return std::ranges::any_of(code->functions, calls_through_pointers) ? nullptr : code;
 }
 
-std::vector<Finding> run_unoptimised(const std::shared_ptr<const ptx::Module>& code,
-                                     LoadedModule& optimised, Launch launch, DeviceMemory& memory,
-                                     int device, const GpuSpec& gpu) {
+bool may_use_locks(const ptx::Module& code, const std::string& kernel) {
+  bool swaps = false;
+  bool releases = false;
+  for (const ptx::Function& function : code.functions) {
+    if (function.is_kernel && function.name != kernel) continue;
+    for (const ptx::Instruction& each : function.body) {
+      swaps |= each.has("cas") || each.has("exch");
+      releases |= each.opcode == "membar" || each.opcode == "fence" || each.has("release") ||
+                  each.has("acq_rel");
+    }
+  }
+  return swaps && releases;
+}
+
+std::vector<Finding> run_on_copies(const std::shared_ptr<const ptx::Module>& code,
+                                   LoadedModule& real, Launch launch, DeviceMemory& memory,
+                                   int device, const GpuSpec& gpu) {
   ScratchMemory scratch(memory);
-  LoadedModule unoptimised(code, scratch, device, gpu);
-  copy_variables(*code, optimised, unoptimised);
+  LoadedModule copy(code, scratch, device, gpu);
+  copy_variables(*code, real, copy);
   FindingLog log;
   const auto races = make_race_checker(log);
   launch.observers = {races.get()};
   launch.print = [](std::string_view) {};
   launch.sample_above = launch.sample_instructions = kSampleInstructions;
   launch.instruction_budget = 4 * kSampleInstructions;
-  unoptimised.run(launch, log);
+  copy.run(launch, log);
 
   std::vector<Finding> findings = log.take();
   std::erase_if(findings, [](const Finding& finding) { return !carries_over(finding); });
-  for (Finding& finding : findings) finding.facts.set(fact::kUnoptimised);
   return findings;
 }
 
