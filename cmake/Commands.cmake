@@ -13,7 +13,8 @@ set(command_debug_ptx ${nvcc} ${WARPBOOK_FLAGS_DEBUG_PTX} {extra} -ptx {source} 
 set(command_link_answer ${link} -shared -Wl,-Bsymbolic -Xlinker -rpath=${cudart_folder})
 set(command_link_program_sim ${link} ${PROJECT_BINARY_DIR}/lib/libwarpbook_sim.so
     -Xlinker -rpath=${PROJECT_BINARY_DIR}/lib)
-set(command_link_program_gpu ${link} ${WARPBOOK_CUDART} -Xlinker -rpath=${cudart_folder})
+set(command_link_program_gpu ${link} ${WARPBOOK_CUDART} -Xlinker -rpath=${cudart_folder}
+    -L${cudart_folder} -L${cudart_folder}/stubs)
 
 # warpbook_command(<variable> <name> [<placeholder> <value>]...): a command with its blanks filled.
 # The architectures are the simulated GPU's unless they are given.

@@ -73,7 +73,7 @@ void read_report(const records::Json& json, Reply& reply) {
   if (!report->internal_errors.empty()) {
     throw InternalError("the simulator failed: " + report->internal_errors.front());
   }
-  if (!report->unsupported.empty()) throw Unsupported(report->unsupported.front().what);
+  if (!report->unsupported.empty()) throw records::Refusal(report->unsupported.front());
   reply.findings = report->findings;
   reply.notes = report->notes;
   reply.report = std::move(report);

@@ -27,12 +27,21 @@ constexpr auto names_of(Cause /*any*/) { return std::array{"unsupported", "inter
 struct Fault {
   Cause cause = Cause::kInternal;
   std::string reason;
-  WARPBOOK_RECORD(cause, reason)
+  std::optional<UnsupportedUse> use{};  // If the simulator refused a line of the answer.
+  WARPBOOK_RECORD(cause, reason, use)
+};
+
+struct Refusal : Unsupported {
+  explicit Refusal(const UnsupportedUse& refused) : Unsupported(refused.what), use(refused) {}
+
+  UnsupportedUse use;
 };
 
 inline Fault fault_of(const std::exception& error) {
   if (dynamic_cast<const Unsupported*>(&error) == nullptr) return {Cause::kInternal, error.what()};
-  return {Cause::kUnsupported, std::string("the simulator does not support ") + error.what()};
+  Fault fault{Cause::kUnsupported, std::string("the simulator does not support ") + error.what()};
+  if (const auto* const refusal = dynamic_cast<const Refusal*>(&error)) fault.use = refusal->use;
+  return fault;
 }
 
 // Doubles by name. Each travels as its bits, because JSON has no NaN.

@@ -40,6 +40,19 @@ IncludesOption = Annotated[
     list[Path] | None,
     typer.Option("-I", metavar="DIR", help="Look for headers here too.", show_default=False),
 ]
+LibrariesOption = Annotated[
+    list[str] | None,
+    typer.Option("-l", metavar="NAME", help="Link a library.", show_default=False),
+]
+NvccFlagsOption = Annotated[
+    list[str] | None,
+    typer.Option(
+        "--nvcc-flag",
+        metavar="FLAG",
+        help="Pass a flag to nvcc, such as --use_fast_math or '-x cu'. May be repeated.",
+        show_default=False,
+    ),
+]
 ArchOption = Annotated[
     str | None,
     typer.Option(

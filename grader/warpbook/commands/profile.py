@@ -14,7 +14,9 @@ from warpbook.commands._program_options import (
     ArchOption,
     DefinesOption,
     IncludesOption,
+    LibrariesOption,
     LimitScaleOption,
+    NvccFlagsOption,
     ProgramCommand,
     parse_arch,
     program_arguments,
@@ -46,6 +48,8 @@ def command(
     backend: BackendOption = BackendChoice.auto,
     defines: DefinesOption = None,
     includes: IncludesOption = None,
+    libraries: LibrariesOption = None,
+    nvcc_flags: NvccFlagsOption = None,
     arch: ArchOption = None,
     limit_scale: LimitScaleOption = 1,
     devices: Annotated[int, typer.Option(min=1, max=4, help="How many GPUs a program sees.")] = 2,
@@ -57,6 +61,7 @@ def command(
     from warpbook.grading.whole_program import build_program, read_sources
     from warpbook.profile import collect, nsight
     from warpbook.student import progress
+    from warpbook.toolchain.nvcc_flags import NvccFlags
     from warpbook.toolchain.session import Session
 
     if html and (html.is_dir() or html.suffix in (".cu", ".cuh", ".cpp", ".c", ".h")):
@@ -75,8 +80,8 @@ def command(
 
     on_gpu: list[str] = []
     if exercise:
-        if defines or includes or arguments:
-            raise WarpbookError("-D, -I and arguments are for a program, not for an exercise.")
+        if defines or includes or libraries or nvcc_flags or arguments:
+            raise WarpbookError("Flags and arguments are for a program, not for an exercise.")
         source = Source.read(files[0] if files and files[0].suffix else exercise.answer)
         session = Session.open(backend.value, workspace=workspace)
         if exercise.libraries and session.backend.gpu:  # The simulator cannot run these.
@@ -87,13 +92,24 @@ def command(
         if collected.profile and session.backend.gpu:
             on_gpu = nsight.answer_on_gpu(session, exercise, source, collected.profile.case)
     else:
-        sources, target = read_sources(files, includes or (), defines or ()), parse_arch(arch)
+        flags = NvccFlags.read([*(nvcc_flags or ()), *(f"-l={name}" for name in libraries or ())])
+        sources, target = (
+            read_sources(files, includes or (), defines or (), flags),
+            parse_arch(arch),
+        )
         source, session = sources[0], Session.open(backend.value, workspace=workspace)
         collected = collect.profile_program(
-            session, sources, arguments, arch=target, limit_scale=limit_scale, devices=devices
+            session,
+            sources,
+            arguments,
+            arch=target,
+            flags=flags,
+            limit_scale=limit_scale,
+            devices=devices,
         )
         if collected.profile and session.backend.gpu:
-            on_gpu = [str(build_program(session, sources, arch=target).executable), *arguments]
+            program = build_program(session, sources, arch=target, flags=flags)
+            on_gpu = [str(program.executable), *arguments]
 
     if collected.profile and on_gpu:
         commands = nsight.commands(on_gpu, collected.profile, source.path, folder)

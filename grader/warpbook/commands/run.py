@@ -15,7 +15,9 @@ from warpbook.commands._program_options import (
     ArchOption,
     DefinesOption,
     IncludesOption,
+    LibrariesOption,
     LimitScaleOption,
+    NvccFlagsOption,
     ProgramCommand,
     parse_arch,
     program_arguments,
@@ -37,10 +39,8 @@ def command(
     ],
     defines: DefinesOption = None,
     includes: IncludesOption = None,
-    libraries: Annotated[
-        list[str] | None,
-        typer.Option("-l", metavar="NAME", help="Link a library.", show_default=False),
-    ] = None,
+    libraries: LibrariesOption = None,
+    nvcc_flags: NvccFlagsOption = None,
     backend: BackendOption = BackendChoice.auto,
     arch: ArchOption = None,
     no_checks: Annotated[
@@ -56,28 +56,33 @@ def command(
 ) -> None:
     """Run a CUDA program. On the simulator, explain its mistakes."""
     from warpbook.base.console import announce
-    from warpbook.diagnostics.compile_errors import explain_failure
     from warpbook.grading.whole_program import (
-        Outcome,
         build_where_it_runs,
+        failed_build,
         read_sources,
         run_program,
     )
     from warpbook.records.options import ProcessOptions
     from warpbook.toolchain.compiler import CompileFailure
+    from warpbook.toolchain.nvcc_flags import NvccFlags
     from warpbook.toolchain.session import Session
 
     check_writable(json_file)
     target = parse_arch(arch)
-    sources = read_sources(files, includes or (), defines or ())
+    flags = NvccFlags.read(nvcc_flags or ())
+    sources = read_sources(files, includes or (), defines or (), flags)
     session = Session.open(backend.value)
     try:
         session, program = build_where_it_runs(
-            session, sources, arch=target, libraries=libraries or (), pre_run=not no_checks
+            session,
+            sources,
+            arch=target,
+            libraries=libraries or (),
+            flags=flags,
+            pre_run=not no_checks,
         )
     except CompileFailure as failure:
-        blamed = next((each for each in sources if str(each.path) in failure.log), sources[0])
-        outcome = Outcome(exit_code=None, findings=explain_failure(failure.log, blamed))
+        outcome = failed_build(failure, sources)
     else:
         if program.warnings.strip():
             announce(program.warnings.strip())
@@ -111,7 +116,7 @@ def _show(outcome: Outcome) -> None:
         console.print()
     if len(diagnostics) > _MOST_SHOWN:
         announce(f"{len(diagnostics) - _MOST_SHOWN} more are not shown; --json has them all.")
-    if outcome.exit_code:
+    if outcome.exit_code and not outcome.unsupported:
         announce(f"The program ended with status {outcome.exit_code}.")
     if outcome.findings:
         count, kind = counted(len(outcome.findings), "finding"), outcome.findings[0].kind

@@ -31,6 +31,7 @@ from warpbook.grading.programs import (
     simulator_control_in,
     why_it_cannot_run,
 )
+from warpbook.grading.refusals import own_mistakes
 from warpbook.grading.request import Request
 from warpbook.grading.results import ExerciseResult, Finding, StageResult, StageState
 from warpbook.grading.scoring import decide
@@ -147,7 +148,7 @@ def _compile(
             on_spare_core=baseline.start,
         )
     except CompileFailure as failure:
-        for diagnostic in explain_failure(failure.log, source):
+        for diagnostic in own_mistakes(explain_failure(failure.log, source), exercise, source):
             if failure.exceeded:
                 diagnostic = replace(diagnostic, problem=f"{failure.exceeded}-limit")
             transcript.add(Finding("builds", diagnostic))

@@ -8,6 +8,7 @@ import re
 from warpbook.base.sources import Source, without_comments
 from warpbook.content.manifest import Exercise
 from warpbook.diagnostics import Diagnostic, Label, Remark
+from warpbook.diagnostics.compile_errors.causes import built_in_on_host
 from warpbook.diagnostics.compile_errors.pasted import pasted_characters
 from warpbook.toolchain.commands import Toolchain
 
@@ -51,6 +52,15 @@ def _nearest_definition(source: Source, name: str) -> Label | None:
     return _label_at(source, match.start(1), match.end(1), why)
 
 
+def _host_function_using(source: Source, variable: str) -> Label | None:
+    code = without_comments(source.text, keep_literals=False)
+    for used in re.finditer(rf"\b{variable}\b", code):
+        for function in list(_DEFINED.finditer(code, 0, used.start()))[-1:]:
+            if not re.search(r"__(global|device)__", function[0]):
+                return _label_at(source, *function.span(1), "")
+    return None
+
+
 def explain_missing(symbol: str, exercise: Exercise, source: Source) -> Diagnostic:
     if pasted := pasted_characters(source):
         return pasted[0]
@@ -62,6 +72,10 @@ def explain_missing(symbol: str, exercise: Exercise, source: Source) -> Diagnost
         advice = "keep the stub's name and parameter types exactly, const included."
         if symbol == name:  # A C++ caller's symbol would list the parameters.
             advice = 'a C caller looks for the plain name, which only `extern "C"` keeps.'
+    elif cause := built_in_on_host(symbol):
+        variable = symbol.rpartition("_")[2]
+        message = f"`{variable}` is used in a function that is not device code"
+        label, advice = _host_function_using(source, variable), cause.advice
     else:
         message = f"`{symbol}` is used, but not defined"
         used = re.search(rf"\b{re.escape(name)}\b", without_comments(source.text))

@@ -13,6 +13,7 @@ from warpbook.content.manifest import Exercise
 from warpbook.diagnostics import diagnose
 from warpbook.grading.evidence import CheckOutcome, stage_of
 from warpbook.grading.missing import belongs_to_runtime, explain_missing
+from warpbook.grading.refusals import with_its_line
 from warpbook.grading.request import Request, Update
 from warpbook.grading.results import Finding, Printed, Speed, StageResult
 from warpbook.grading.scoring import stage_state
@@ -78,7 +79,7 @@ class Transcript:
                 self.right_cases += event.right
                 self.total_cases += event.total
             case events.FaultEvent():
-                self._faults.append(event.fault)
+                self._faults.append(with_its_line(event.fault, self.source))
             case events.OutputEvent():
                 self.printed = Printed(event.case_label, event.text[:_MOST_PRINTED])
             case events.PictureEvent():

@@ -5,7 +5,7 @@ from __future__ import annotations
 import os
 import re
 import signal
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass
 from dataclasses import replace as changed
@@ -18,23 +18,27 @@ from warpbook.base import process
 from warpbook.base.architecture import Arch
 from warpbook.base.console import announce
 from warpbook.base.errors import Unsupported, WarpbookError
+from warpbook.base.includes import local_headers
 from warpbook.base.scratch import scratch_folder
-from warpbook.base.sources import Source
+from warpbook.base.sources import Source, without_comments
 from warpbook.diagnostics import Diagnostic, diagnose_all, diagnose_unsupported
+from warpbook.diagnostics.compile_errors import explain_failure
+from warpbook.grading.linking import link_program
 from warpbook.records.findings import FindingRecord
 from warpbook.records.options import ProcessOptions
 from warpbook.records.report import Report, decode_report
 from warpbook.records.strict import encode
 from warpbook.toolchain.backend import Backend, GpuTooOld, targets_of
 from warpbook.toolchain.compiler import CompileFailure, Product
+from warpbook.toolchain.nvcc_flags import NvccFlags
 from warpbook.toolchain.session import Session
 
 _SUFFIXES = (".cu", ".cpp", ".cc", ".cxx", ".c")
 _NEEDS_DEVICE_LINK = re.compile(r"Unresolved extern function|is treated as a static definition")
-_CUDA_SYMBOL = re.compile(r"undefined reference to `((?:__cuda|cuda|cu|nv)[A-Za-z]\w*)'")
-_NVIDIA_NAME = re.compile(
-    r"__cuda|cuda[A-Z]|cu[A-Z]|cu(blas|fft|rand|sparse|solver|dnn)|nv(rtc|tx|ml)"
-)
+_CUDA_SYNTAX = re.compile(r"\b__global__\b|<<<[^;]*>>>\s*\(")
+_OPENMP_HEADER = re.compile(r"#\s*include\s*[<\"]omp\.h")
+_OPENMP_LIBRARIES = ("gomp", "omp")
+_NO_FLAGS = NvccFlags()
 
 _Compiled = tuple[list[Product], list[Path]]  # Objects, and unoptimised PTX.
 
@@ -57,8 +61,15 @@ class Outcome:
 
 
 def read_sources(
-    files: Sequence[Path], include_folders: Sequence[Path] = (), defines: Sequence[str] = ()
+    files: Sequence[Path],
+    include_folders: Sequence[Path] = (),
+    defines: Sequence[str] = (),
+    flags: NvccFlags = _NO_FLAGS,
 ) -> list[Source]:
+    include_folders, defines = (
+        [*include_folders, *flags.include_folders],
+        [*defines, *flags.defines],
+    )
     for folder in include_folders:
         if not folder.is_dir():
             raise WarpbookError(f"-I {folder} is not a folder.")
@@ -80,10 +91,14 @@ def build_where_it_runs(
     *,
     arch: Arch | None,
     libraries: Sequence[str],
+    flags: NvccFlags = _NO_FLAGS,
     pre_run: bool,
 ) -> tuple[Session, Program]:
     """What an older GPU cannot run is built for the simulator, if the back end was left to us."""
-    build = partial(build_program, sources=sources, arch=arch, libraries=libraries, pre_run=pre_run)
+    build = partial(
+        build_program, sources=sources, arch=arch, libraries=libraries, flags=flags, pre_run=pre_run
+    )
+    arch = arch or _best_arch(session, flags.architectures)
     gpu, simulated = session.backend.gpu, changed(session, backend=Backend("sim"))
     if gpu is None or not session.backend.may_fall_back:
         return session, build(session)
@@ -107,30 +122,79 @@ def build_program(
     *,
     arch: Arch | None = None,
     libraries: Sequence[str] = (),
+    flags: NvccFlags = _NO_FLAGS,
     pre_run: bool = False,
 ) -> Program:
     """Raises CompileFailure if the code is at fault. `libraries` are names, such as "cublas".
 
     With `pre_run`, the simulator also tries small launches unoptimised, on copies of their data.
     """
-    if arch:
+    if arch := arch or _best_arch(session, flags.architectures):
         _check_arch(session, arch)
     gpu = session.backend.gpu
     arch = arch or session.toolchain.arch_for(gpu_arch=gpu.arch if gpu else None)
     if session.backend.name == "sim":
         session.build.ensure("warpbook_sim")
     pre_run = pre_run and session.backend.name == "sim"
+    libraries = [*libraries, *flags.libraries]
+    if set(libraries) & set(_OPENMP_LIBRARIES) or any(map(_needs_openmp, sources)):
+        libraries = [name for name in libraries if name not in _OPENMP_LIBRARIES]
+        compiling, linking = (*flags.compiling, "-Xcompiler=-fopenmp"), (*flags.linking, "-fopenmp")
+        flags = changed(flags, compiling=compiling, linking=linking)
+    device = [each for each in sources if flags.all_cuda or _is_cuda(each)]
+    host = [each for each in sources if each not in device]
+    compile_all = partial(_compile, session, arch, flags.compiling, pre_run, host)
     try:
-        objects, ptx = _compile(session, sources, arch, pre_run)
+        objects, ptx = compile_all(device)
         log = "".join(each.log for each in objects)
     except CompileFailure as failure:
         objects, ptx, log = [], [], failure.log
-        if len(sources) == 1 or not _NEEDS_DEVICE_LINK.search(log):
+        if len(device) < 2 or not _NEEDS_DEVICE_LINK.search(log):
             raise
-    if len(sources) > 1 and _NEEDS_DEVICE_LINK.search(log):
-        sources, (objects, ptx) = _compile_as_one(session, sources, arch, pre_run)
-        log = "".join(each.log for each in objects)
-    return Program(_link(session, objects, libraries), tuple(sources), log, tuple(ptx))
+    if len(device) > 1 and _NEEDS_DEVICE_LINK.search(log):
+        whole, (objects, ptx) = _compile_as_one(device, compile_all)
+        sources, log = [*sources, whole], "".join(each.log for each in objects)
+    try:
+        executable = link_program(session, objects, libraries, flags.linking)
+    except CompileFailure as failure:
+        raise CompileFailure(_with_own_paths(failure.log, sources)) from None
+    return Program(executable, tuple(sources), log, tuple(ptx))
+
+
+def failed_build(failure: CompileFailure, sources: Sequence[Source]) -> Outcome:
+    blamed = next((each for each in sources if str(each.path) in failure.log), sources[0])
+    errors = explain_failure(failure.log, blamed)
+    return Outcome(
+        exit_code=None,
+        findings=[each for each in errors if each.kind != "unsupported"],
+        unsupported=[each for each in errors if each.kind == "unsupported"],
+    )
+
+
+def _code_with_headers(source: Source) -> str:
+    headers = local_headers(source.text, source.path.parent, source.include_folders)
+    texts = [source.text, *(each.decode(errors="replace") for each in headers.contents)]
+    return "\n".join(map(without_comments, texts))
+
+
+def _is_cuda(source: Source) -> bool:
+    """A .cpp file with kernels needs no -x cu, unless it is written to compile either way."""
+    if source.path.suffix in (".cu", ".c"):
+        return source.path.suffix == ".cu"
+    code = without_comments(_code_with_headers(source), keep_literals=False)
+    return bool(_CUDA_SYNTAX.search(code)) and "__CUDACC__" not in code
+
+
+def _needs_openmp(source: Source) -> bool:
+    """Code that tests _OPENMP builds either way, and is left as it is asked for."""
+    code = without_comments(source.text)
+    return bool(_OPENMP_HEADER.search(code)) and "_OPENMP" not in code
+
+
+def _best_arch(session: Session, named: Sequence[Arch]) -> Arch | None:
+    """Of those that a build names, the one whose code a GPU would pick."""
+    own = session.backend.gpu.arch if session.backend.gpu else session.toolchain.sim_arch
+    return max((each for each in named if each.runs_on(own)), default=min(named, default=None))
 
 
 def _check_arch(session: Session, arch: Arch) -> None:
@@ -143,33 +207,43 @@ def _check_arch(session: Session, arch: Arch) -> None:
         raise WarpbookError(f"this nvcc cannot compile for sm_{arch}.", f"It knows {listed}.")
 
 
-def _compile(session: Session, sources: Sequence[Source], arch: Arch, pre_run: bool) -> _Compiled:
-    command, gpu = f"compile_{session.backend.name}", session.backend.gpu
+def _compile(
+    session: Session,
+    arch: Arch,
+    flags: Sequence[str],
+    pre_run: bool,
+    host: Sequence[Source],
+    device: Sequence[Source],
+) -> _Compiled:
+    gpu_arch = session.backend.gpu.arch if session.backend.gpu else None
 
-    def compile_one(source: Source) -> Product:
+    def run(command: str, source: Source) -> Product:
+        language = ["-x", "cu"] if source in device and source.path.suffix != ".cu" else []
         return session.compiler.compile(
-            command, source, arch=arch, gpu_arch=gpu.arch if gpu else None, is_program=True
+            command,
+            source,
+            arch=arch,
+            gpu_arch=gpu_arch,
+            flags=[*flags, *language],
+            is_program=True,
         )
 
     def unoptimised(source: Source) -> Path | None:
         try:
-            return session.compiler.compile("debug_ptx", source, arch=arch, is_program=True).path
+            return run("debug_ptx", source).path
         except CompileFailure:
             return None  # Some inline assembly compiles only when optimised.
 
     with ThreadPoolExecutor(session.jobs) as pool:
-        objects = pool.map(compile_one, sources)
-        device = [source for source in sources if pre_run and source.path.suffix == ".cu"]
-        ptx = pool.map(unoptimised, device)
+        objects = pool.map(partial(run, f"compile_{session.backend.name}"), [*device, *host])
+        ptx = pool.map(unoptimised, device if pre_run else ())
         return list(objects), [path for path in ptx if path]
 
 
 def _compile_as_one(
-    session: Session, sources: Sequence[Source], arch: Arch, pre_run: bool
-) -> tuple[list[Source], _Compiled]:
-    """Device code that calls across files is linked by compiling the .cu files as one."""
-    device = [source for source in sources if source.path.suffix == ".cu"]
-    host = [source for source in sources if source.path.suffix != ".cu"]
+    device: Sequence[Source], compile_all: Callable[[Sequence[Source]], _Compiled]
+) -> tuple[Source, _Compiled]:
+    """Device code that calls across files is linked by compiling the files as one."""
     whole = Source(
         device[0].path.with_name("all-files.cu"),
         "".join(f'#line 1 "warpbook-source/{each.staged_name}"\n{each.text}' for each in device),
@@ -177,11 +251,9 @@ def _compile_as_one(
         device[0].defines,
     )
     try:
-        return [*sources, whole], _compile(session, [whole, *host], arch, pre_run)
+        return whole, compile_all([whole])
     except CompileFailure as failure:
-        log = failure.log
-        for source in device:
-            log = source.restore_paths(log)
+        log = _with_own_paths(failure.log, device)
         if "Unresolved extern function" in log:
             raise CompileFailure(log) from None
         raise Unsupported(
@@ -191,25 +263,10 @@ def _compile_as_one(
         ) from None
 
 
-def _link(session: Session, objects: Sequence[Product], libraries: Sequence[str]) -> Path:
-    on_gpu = session.backend.name == "gpu"
-    arguments = []
-    for name in libraries:
-        if name in session.toolchain.libraries and not on_gpu:
-            raise Unsupported(f"the simulator does not run {name}.", "It needs --backend gpu.")
-        if name not in ("cudart", "cudart_static"):
-            arguments.append(session.toolchain.libraries.get(name) or f"-l{name}")
-    command = f"link_program_{session.backend.name}"
-    try:
-        return session.compiler.link(command, objects, libraries=arguments).path
-    except CompileFailure as failure:
-        missing = sorted(set(filter(_NVIDIA_NAME.match, _CUDA_SYMBOL.findall(failure.log))))
-        if on_gpu or not missing:
-            raise
-        raise Unsupported(
-            f"the simulator does not support {', '.join(missing)}.",
-            "That is its limit, not your mistake. docs/simulator.md lists what it covers.",
-        ) from None
+def _with_own_paths(log: str, sources: Sequence[Source]) -> str:
+    for source in sources:
+        log = source.restore_paths(log)
+    return log
 
 
 def run_program(

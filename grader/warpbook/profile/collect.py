@@ -11,15 +11,16 @@ from warpbook.base.sources import Source
 from warpbook.content.manifest import Exercise
 from warpbook.content.stubs import is_untouched
 from warpbook.diagnostics import Diagnostic
-from warpbook.diagnostics.compile_errors import explain_failure
 from warpbook.diagnostics.places import Locator
 from warpbook.grading.answer import grade_answer
+from warpbook.grading.refusals import reason_for
 from warpbook.grading.request import Request
-from warpbook.grading.whole_program import build_program, run_program
+from warpbook.grading.whole_program import build_program, failed_build, run_program
 from warpbook.profile.records import Profile, read_run
 from warpbook.records.options import ProcessOptions, RegionOptions
 from warpbook.toolchain.backend import Backend
 from warpbook.toolchain.compiler import CompileFailure
+from warpbook.toolchain.nvcc_flags import NvccFlags
 from warpbook.toolchain.session import Session
 
 
@@ -79,19 +80,22 @@ def profile_program(
     arguments: Sequence[str],
     *,
     arch: Arch | None,
+    flags: NvccFlags,
     limit_scale: int,
     devices: int,
 ) -> Collected:
     session = _on_simulator(session)
     try:
-        program = build_program(session, sources, arch=arch)
+        program = build_program(session, sources, arch=arch, flags=flags)
     except CompileFailure as failure:
-        blamed = next((each for each in sources if str(each.path) in failure.log), sources[0])
-        return Collected(None, explain_failure(failure.log, blamed))
+        outcome = failed_build(failure, sources)
+        if outcome.findings:
+            return Collected(None, outcome.findings)
+        raise Unsupported(reason_for(outcome.unsupported[0])) from None
     options = ProcessOptions(checks=False, patterns=True, limit_scale=limit_scale, devices=devices)
     outcome = run_program(session, program, arguments, options)
     if outcome.unsupported:
-        raise Unsupported(outcome.unsupported[0].message)
+        raise Unsupported(reason_for(outcome.unsupported[0]))
     profile = Profile(sources[0].path.name, read_run(outcome.report, Locator(program.sources)))
     return Collected(profile, outcome.findings, outcome.exit_code or 0)
 

@@ -6,7 +6,7 @@ import msgspec
 
 from warpbook.base.errors import Cause
 from warpbook.records.findings import FindingRecord
-from warpbook.records.report import Report
+from warpbook.records.report import Report, UnsupportedUse
 from warpbook.records.strict import Record, decode
 
 Basis = Literal["measured", "modelled", "rated"]
@@ -17,6 +17,7 @@ class Fault(Record, frozen=True):
 
     cause: Cause
     reason: str
+    use: UnsupportedUse | None = None  # If the simulator refused a line of the answer.
 
 
 class TimingSample(Record, frozen=True):

@@ -24,6 +24,7 @@ from warpbook.base.scratch import scratch_folder
 from warpbook.base.sources import Source
 from warpbook.toolchain.commands import Toolchain
 from warpbook.toolchain.dialects import run_in_its_dialect, trimmed_headers
+from warpbook.toolchain.nvcc_flags import without_overridden
 
 # Given the scratch folder that a command may write and the paths that it must also read,
 # returns the arguments to put before that command.
@@ -42,6 +43,10 @@ int main() {}
 _ERROR_IN_USER_FILE = re.compile(
     r"^warpbook-(source|include\d+)/[^\s(:]+(\(\d+\)|:\d+:\d+): (fatal )?error\b"
     r"(?!: error (writing|closing))",
+    re.MULTILINE,
+)
+_BAD_COMMAND_LINE = re.compile(
+    r"^(nvcc fatal|ptxas fatal +: (Unknown option|Value)|\S+: (error: )?unrecognized .*option).*",
     re.MULTILINE,
 )
 # GCC and nvcc exit with the same status as for bad code when a tool of theirs is killed or starved,
@@ -68,6 +73,14 @@ class CompileFailure(AnswerError):
         super().__init__(log)
         self.log = log
         self.exceeded = exceeded
+
+
+class RefusedCommandLine(WarpbookError):
+    def __init__(self, complaint: str) -> None:
+        super().__init__(
+            f"the compiler refused its command line: {complaint}",
+            "If you gave a --nvcc-flag, check it. If not, `warpbook doctor` checks the tools.",
+        )
 
 
 @dataclass(frozen=True)
@@ -118,6 +131,7 @@ class Compiler:
             gpu_arch=str(arch) if arch.specific else gpu_arch,
             extra=[*extra, *flags],
         )
+        argv = without_overridden(argv, flags) if is_program else argv
 
         def stage(scratch: Path) -> None:
             (scratch / staged).parent.mkdir()
@@ -138,11 +152,21 @@ class Compiler:
         return Product(made.path, source.restore_paths(made.log))
 
     def link(
-        self, command: str, objects: Sequence[Product], *, libraries: Sequence[str] = ()
+        self,
+        command: str,
+        objects: Sequence[Product],
+        *,
+        libraries: Sequence[str] = (),
+        code: str = "",
     ) -> Product:
-        """Runs link_answer, link_program_sim or link_program_gpu. `libraries` are arguments."""
+        """Runs link_answer, link_program_sim or link_program_gpu.
+
+        `libraries` are arguments for the linker, and `code` is C++ of our own to link in.
+        """
         contents = [each.path.read_bytes() for each in objects]
         names = [f"{index}.o" for index in range(len(objects))]
+        if code:
+            names, contents = [*names, "added.cpp"], [*contents, code.encode()]
         product = "answer.so" if command == "link_answer" else "program"
         argv = self.toolchain.command(command, objects=names, output=product, extra=list(libraries))
 
@@ -197,8 +221,8 @@ class Compiler:
         if failed.exceeded:
             amount = f"{LIMITS.seconds} seconds" if failed.exceeded == "time" else "4 GiB of memory"
             return CompileFailure(f"error: compiling took over {amount}", failed.exceeded)
-        if re.search(r"^nvcc fatal", failed.output, re.MULTILINE):  # It read no code.
-            return _fault("nvcc refused its command line", failed)
+        if refusal := _BAD_COMMAND_LINE.search(failed.output):
+            return RefusedCommandLine(" ".join(refusal[0].split()))
         return CompileFailure(failed.output)
 
     def _run_on_trivial_file(self, command: str) -> process.Finished:

@@ -1,16 +1,11 @@
 // Cuts a function into basic blocks, and has the instruction table decode each instruction.
 #include <algorithm>
 
+#include "sim/core/unsupported_code.h"
 #include "sim/decode/builder.h"
 
 namespace warpbook::sim::engine {
 namespace {
-
-// " (file.cu:12)"
-std::string place_in_source(const DeviceSite* site) {
-  if (site == nullptr || site->empty()) return {};
-  return " (" + site->back().file + ':' + std::to_string(site->back().line) + ')';
-}
 
 // Until all the basic blocks are known, branches hold their targets as pcs.
 void resolve_targets(FunctionCode& code) {
@@ -58,10 +53,10 @@ FunctionCode lower(const ptx::Function& function, const InstructionTable& table,
     try {
       code.instructions.push_back(builder.build(table.find(instruction), instruction, pc));
     } catch (const ptx::UnknownForm& form) {
-      throw Unsupported(form.what() + place_in_source(site));
+      throw UnsupportedCode(form.what(), site);
     } catch (const Unsupported& detail) {
-      throw Unsupported("the PTX instruction " + instruction.spelling() + " with " + detail.what() +
-                        place_in_source(site));
+      throw UnsupportedCode(
+          "the PTX instruction " + instruction.spelling() + " with " + detail.what(), site);
     }
     InstructionInfo& info = code.instructions.back();
     info.site = site;

@@ -15,4 +15,8 @@ const char* warpbook_sim_end();
 void warpbook_sim_name(const void* pointer, const char* name);
 // Makes bytes count as never written, whatever they hold.
 void warpbook_sim_forget(const void* pointer, std::size_t bytes);
+
+// Reports `function` as one that the simulator lacks, and ends the program. A whole program is
+// linked with a call of this in place of each library function that has no stand-in.
+[[noreturn]] void warpbook_sim_refuse(const char* function);
 }

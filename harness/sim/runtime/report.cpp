@@ -100,7 +100,7 @@ struct Report::Lists {
   std::vector<TimelineEntry> timeline;
   std::uint64_t timeline_omitted = 0;
   std::vector<std::shared_ptr<const Buffer>> allocations;
-  std::map<std::string, std::vector<HostSite>> unsupported;
+  std::map<std::string, std::vector<Site>> unsupported;
   std::set<std::string> internal_errors;
 };
 
@@ -149,11 +149,12 @@ void Report::add_allocation(const Buffer& buffer) {
   }
 }
 
-void Report::add_unsupported(const std::string& what, const HostSite& site) {
-  std::vector<HostSite>& sites = lists_->unsupported[what];
-  if (sites.size() < kMaxUnsupportedSites &&
-      std::find(sites.begin(), sites.end(), site) == sites.end()) {
-    sites.push_back(site);
+void Report::add_unsupported(const std::string& what, const HostSite& call,
+                             const DeviceSite& code) {
+  std::vector<Site>& sites = lists_->unsupported[what];
+  const auto is_same = [&](const Site& site) { return site.host == call; };
+  if (sites.size() < kMaxUnsupportedSites && std::ranges::none_of(sites, is_same)) {
+    sites.push_back({"call", code, call, {}, {}});
   }
 }
 
@@ -171,9 +172,7 @@ std::string Report::to_json() const {
   }
   for (const auto& [what, sites] : lists_->unsupported) {
     report.unsupported.push_back({what, {}});
-    for (const HostSite& site : sites) {
-      report.unsupported.back().sites.push_back(record_of(host_site("call", site)));
-    }
+    for (const Site& site : sites) report.unsupported.back().sites.push_back(record_of(site));
   }
   for (const TimelineEntry& entry : lists_->timeline) report.timeline.push_back(record_of(entry));
   for (const auto& buffer : lists_->allocations) {

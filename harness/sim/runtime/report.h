@@ -53,7 +53,7 @@ class Report {
   void set_trace(const Tracer& tracer);
   void add_work(const TimelineEntry& entry);
   void add_allocation(const Buffer& buffer);
-  void add_unsupported(const std::string& what, const HostSite& site);
+  void add_unsupported(const std::string& what, const HostSite& call, const DeviceSite& code = {});
   void add_internal_error(const std::string& what);
   // True after our limit or our own fault. What goes wrong later is not the program's mistake.
   bool has_unsupported() const;

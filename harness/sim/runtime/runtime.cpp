@@ -2,6 +2,8 @@
 
 #include <cstdio>
 
+#include "sim/core/unsupported_code.h"
+
 namespace warpbook::sim::runtime {
 
 Runtime::Runtime(const GpuSpec& gpu, const Options& options, int cuda_version, HostWatch& watch)
@@ -35,7 +37,8 @@ CudaError Runtime::run_call(HostThread& thread, const char* name, CallKind kind,
     error = failure.error;
   } catch (const Unsupported& limit) {
     error = CudaError::kNotSupported;
-    region_.report().add_unsupported(limit.what(), call.site());
+    const auto* const code = dynamic_cast<const UnsupportedCode*>(&limit);
+    region_.report().add_unsupported(limit.what(), call.site(), code ? code->site : DeviceSite{});
     print_if_unreported("the simulator does not support", limit.what());
   } catch (const std::exception& fault) {  // Any other type means our fault, or the machine's.
     error = CudaError::kUnknown;

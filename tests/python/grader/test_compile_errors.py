@@ -1,8 +1,10 @@
+import re
 from dataclasses import replace
 
 import pytest
 from students import BROKEN, RIGHT
 
+from warpbook.base.errors import Cause
 from warpbook.base.sources import Source
 from warpbook.diagnostics import render_text
 from warpbook.diagnostics.compile_errors import explain_failure, explain_warnings
@@ -27,10 +29,10 @@ void f(float* a, cudaDeviceProp p) {
 """
 
 
-def explained(session, exercise, text):
+def explained(session, exercise, text, command="debug_ptx"):
     source = Source(exercise.answer, text)
     with pytest.raises(CompileFailure) as failure:
-        session.compiler.compile("debug_ptx", source)
+        session.compiler.compile(command, source)
     return explain_failure(failure.value.log, source)
 
 
@@ -119,3 +121,54 @@ def test_an_undefined_helper_is_not_mistaken_for_the_exercises_function(exercise
     assert "`helper(int)` is used" in explain_missing("helper(int)", exercise, source).message
     assert belongs_to_runtime("cudaIpcGetMemHandle", session.toolchain)
     assert not belongs_to_runtime("cudaOfMyOwn", session.toolchain)
+
+
+CUDA_SLIPS = """\
+void unmarked(float* a) { __syncthreads(); }
+__device__ void helper(float* a) {}
+__global__ void kernel(float* a, size_t n) {}
+struct Stream { operator cudaStream_t() const; };
+void f(float* a, cudaStream_t stream, Stream wrapped) {
+  unmarked<<<1, 1>>>(a);
+  helper<<<1, 1>>>(a);
+  kernel<<<1, 1, stream>>>(a, 0);
+  kernel<<<1, 1,
+           wrapped>>>(a, 0);
+  kernel<<<1, 1>>>(a, stream);
+  kernel(a, 0);
+}
+"""
+
+
+def test_a_slip_that_is_particular_to_cuda_gets_its_likely_cause(session, exercise):
+    told = {each.line: each for each in explained(session, exercise, CUDA_SLIPS, "compile_sim")}
+    advice = {line: each.remarks[-1].text for line, each in told.items() if each.remarks}
+    wanted = {1: "it needs `__global__`", 6: "in front of `unmarked`", 7: "in front of `helper`"}
+    wanted |= {8: "goes fourth", 10: "goes fourth", 12: "launched, not called"}
+    assert advice.keys() == wanted.keys() and all(wanted[n] in advice[n] for n in wanted)
+    assert [label.line for label in told[6].labels] == [6, 1]
+
+
+def test_a_kernel_that_is_neither_marked_nor_launched_is_pointed_out(session, exercise):
+    text = re.sub(r"<<<.*>>>", "", RIGHT.replace("__global__ ", ""))
+    (finding,) = grade_answer(session, exercise, Source(exercise.answer, text)).findings
+    assert finding.diagnostic.line == 1 and "`__global__`" in finding.diagnostic.remarks[0].text
+
+
+def test_a_launch_from_a_kernel_is_our_limit_unless_the_host_function_is_marked(session, exercise):
+    nested = RIGHT + "__global__ void outer() { add<<<1, 1>>>(0, 0, 0, 0); }\n"
+    result = grade_answer(session, exercise, Source(exercise.answer, nested))
+    assert (result.status, result.cause) == ("error", Cause.UNSUPPORTED)
+    assert "at vector_add.cu:9;" in result.reason
+    marked = RIGHT.replace("void vector_add", "__global__ void vector_add")
+    (finding,) = grade_answer(session, exercise, Source(exercise.answer, marked)).findings
+    assert "this is a kernel" in finding.diagnostic.labels[0].text
+
+
+@pytest.mark.parametrize(
+    ("header", "kind"), [("curand.h", "unsupported"), ("curand_utils.h", "compile-error")]
+)
+def test_a_header_that_the_toolkit_lacks_is_the_machines_limit(exercise, header, kind):
+    log = f"{exercise.answer}:1:10: fatal error: {header}: No such file or directory\n"
+    (error,) = explain_failure(log, Source(exercise.answer, f"#include <{header}>\n"))
+    assert (error.kind, error.line) == (kind, 1)

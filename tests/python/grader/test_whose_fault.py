@@ -58,7 +58,7 @@ def test_the_answers_mistake_is_a_finding(grade, trouble, problem):
 @pytest.mark.parametrize(
     ("trouble", "cause", "reason"),
     [
-        ("unsupported", Cause.UNSUPPORTED, "does not support cudaIpcCloseMemHandle"),
+        ("unsupported", Cause.UNSUPPORTED, "between processes), at vector_add.cu:18; use threads"),
         ("killed", Cause.INTERNAL, "killed from outside"),
         ("drifted", Cause.INTERNAL, '"first": it is missing'),
     ],

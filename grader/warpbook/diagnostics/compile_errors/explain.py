@@ -6,8 +6,10 @@ import re
 from dataclasses import replace
 from pathlib import Path
 
-from warpbook.base.sources import Source
+from warpbook.base.sources import Source, without_comments
 from warpbook.diagnostics import Diagnostic, Label, Remark
+from warpbook.diagnostics.compile_errors.causes import likely_cause
+from warpbook.diagnostics.compile_errors.limits import as_our_limit
 from warpbook.diagnostics.compile_errors.log import Message, parse
 from warpbook.diagnostics.compile_errors.pasted import pasted_characters
 from warpbook.diagnostics.compile_errors.removed import advice_for
@@ -73,7 +75,25 @@ def _explained(message: Message, source: Source) -> Diagnostic:
     if advice := advice_for(message, "\n".join(lines[max(0, last - 3) : last])):
         remarks = (Remark("try", advice[1]),)
         return replace(diagnostic, kind="removed-api", message=advice[0], remarks=remarks)
-    return diagnostic
+    return as_our_limit(diagnostic) or _with_likely_cause(diagnostic, message, source)
+
+
+def _with_likely_cause(diagnostic: Diagnostic, message: Message, source: Source) -> Diagnostic:
+    code = without_comments(source.text, keep_literals=False)
+    at, is_own = 0, Path(message.file) == source.path
+    if is_own:
+        at = sum(len(line) + 1 for line in code.split("\n")[: message.line - 1])
+        at += message.column or 0
+    cause = likely_cause(message.text, code[:at], code[at:] if is_own else "")
+    if cause is None:
+        return diagnostic
+    labels = diagnostic.labels
+    declared = re.search(rf"\bvoid\s+({cause.function})\s*\(", code) if cause.function else None
+    if declared and labels:
+        before = code[: declared.start(1)].split("\n")
+        labels += (_label(source, len(before), len(before[-1]), "not marked `__global__`"),)
+    remarks = (*diagnostic.remarks, Remark("try", cause.advice))
+    return replace(diagnostic, labels=labels, remarks=remarks)
 
 
 def _own_first(diagnostics: list[Diagnostic]) -> list[Diagnostic]:

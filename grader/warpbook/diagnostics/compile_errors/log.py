@@ -17,7 +17,10 @@ _HOST = re.compile(
 _UNPLACED = re.compile(
     r"(?:(?:ptxas|nvlink|cicc).*?|\S+: |)(?P<level>error|fatal|warning)\s*: (?P<text>.*)"
 )
-_LINKER = re.compile(r".*?(?P<text>(?:undefined reference to|multiple definition of) `.*?')")
+_LINKER = re.compile(
+    r"(?:(?:\S*\bld\S*: )?(?P<file>[^:]+):(?P<line>\d+):)?"
+    r".*?(?P<text>(?:undefined reference to|multiple definition of) `.*?')"
+)
 _CALLER = re.compile(r" at line (\d+) of (.+?)\s*$")
 _INCLUDER = re.compile(r"(?:In file included| +) from (.+?):(\d+)")
 _SUMMARIES = ("Ptx assembly aborted", "ld returned")
@@ -40,7 +43,7 @@ def _begin(line: str) -> Message | None:
         place = match["file"], int(match["line"]), int(column) - 1 if column else None
         return Message(match["level"], match["text"], *place)
     if match := _LINKER.match(line):
-        return Message("error", match["text"])
+        return Message("error", match["text"], match["file"] or "", int(match["line"] or 0))
     if not line.startswith(" ") and (match := _UNPLACED.fullmatch(line)):
         return Message(match["level"].replace("fatal", "error"), match["text"])
     return None

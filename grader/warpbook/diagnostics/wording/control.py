@@ -158,11 +158,3 @@ def lost_output(case: Case) -> Words:
             question="would the lines of a single thread or block tell you as much?",
         )
     return Words("the program ended before what its kernels printed was shown")
-
-
-def unsupported(case: Case) -> Words:
-    return Words(
-        f"the simulator does not support {case.text('what')}",
-        [case.first.label("needed here")],
-        note="this is the simulator's limit, not your mistake",
-    )

@@ -91,6 +91,15 @@ void warpbook_sim_forget(const void* pointer, std::size_t bytes) {
   }
 }
 
+void warpbook_sim_refuse(const char* function) {
+  std::fflush(nullptr);
+  const ProcessLock lock;
+  instance().call(this_thread(), function, CallKind::kQuery,
+                  [&](ApiCall&) { throw Unsupported(function); });
+  write_final_report(/*orderly=*/false);
+  std::_Exit(2);  // Nothing that the program does without the function's result would mean much.
+}
+
 }  // extern "C"
 
 }  // namespace warpbook::sim::runtime

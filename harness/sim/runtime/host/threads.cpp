@@ -5,18 +5,27 @@
 #include <unistd.h>
 
 #include "sim/runtime/api/process.h"
-
-// The C library's own function. Looked up without a static's guard, which might itself lock a
-// mutex.
-#define WARPBOOK_REAL(name)                                                              \
-  ([] {                                                                                  \
-    static constinit std::atomic<void*> real{nullptr};                                   \
-    if (real.load(std::memory_order_relaxed) == nullptr) real = dlsym(RTLD_NEXT, #name); \
-    return reinterpret_cast<decltype(&(name))>(real.load(std::memory_order_relaxed));    \
-  }())
+#include "sim/runtime/host/thread_order.h"
 
 namespace warpbook::sim::runtime {
 namespace {
+
+// Before glibc 2.36, dlsym picks the oldest version of a function. On x86-64, the oldest condition
+// variables have another layout than the program's.
+void* find_in_libc(const char* name) {
+  const bool has_two_layouts = std::string_view(name).starts_with("pthread_cond_");
+  void* const newer = has_two_layouts ? dlvsym(RTLD_NEXT, name, "GLIBC_2.3.2") : nullptr;
+  return newer != nullptr ? newer : dlsym(RTLD_NEXT, name);
+}
+
+// The C library's own function. Looked up without a static's guard, which might itself lock a
+// mutex.
+#define WARPBOOK_REAL(name)                                                           \
+  ([] {                                                                               \
+    static constinit std::atomic<void*> real{nullptr};                                \
+    if (real.load(std::memory_order_relaxed) == nullptr) real = find_in_libc(#name);  \
+    return reinterpret_cast<decltype(&(name))>(real.load(std::memory_order_relaxed)); \
+  }())
 
 // Atomics share a few sync objects, by address. That saves memory, and can only hide a race.
 constexpr std::size_t kAtomicSlots = 31;
@@ -39,30 +48,6 @@ void pass_order(const volatile void* atomic, AtomicRole role) {
                                         : threads.release_atomic(this_thread(), object);
   if (changed) ++clocks_version;
   passed_at[slot][role] = clocks_version;
-}
-
-void before_release(const void* object) {
-  if (!is_tracked()) return;
-  const ProcessLock lock;
-  instance().threads().release(this_thread(), object);
-}
-
-void after_acquire(const void* object) {
-  if (!is_tracked()) return;
-  const ProcessLock lock;
-  instance().threads().acquire(this_thread(), object);
-}
-
-void after_lock(const void* mutex) {
-  if (!is_tracked()) return;
-  const ProcessLock lock;
-  instance().threads().lock(this_thread(), mutex);
-}
-
-void before_unlock(const void* mutex) {
-  if (!is_tracked()) return;
-  const ProcessLock lock;
-  instance().threads().unlock(this_thread(), mutex);
 }
 
 template <typename Wait>
@@ -116,6 +101,30 @@ void after_join(pthread_t id) {
 SafeRange check_host_access(ByteRange range, HostAccess access) {
   const ProcessLock lock;
   return {instance().races().check_host(range, access, this_thread().now), host_watch.version};
+}
+
+void before_release(const void* object) {
+  if (!is_tracked()) return;
+  const ProcessLock lock;
+  instance().threads().release(this_thread(), object);
+}
+
+void after_acquire(const void* object) {
+  if (!is_tracked()) return;
+  const ProcessLock lock;
+  instance().threads().acquire(this_thread(), object);
+}
+
+void after_lock(const void* mutex) {
+  if (!is_tracked()) return;
+  const ProcessLock lock;
+  instance().threads().lock(this_thread(), mutex);
+}
+
+void before_unlock(const void* mutex) {
+  if (!is_tracked()) return;
+  const ProcessLock lock;
+  instance().threads().unlock(this_thread(), mutex);
 }
 
 void release_atomic(const volatile void* address) { pass_order(address, kRelease); }

@@ -1,0 +1,66 @@
+"""Words for what the simulator lacks, and what to do instead."""
+
+from __future__ import annotations
+
+import re
+
+from warpbook.diagnostics.case import Case, Words
+
+# What is refused; what it is part of, if its name does not say; and what would run. First fit wins.
+_INSTEAD = (
+    (
+        r"cu(da)?(Graphics|GL|EGL)|cuda\w*External(Memory|Semaphore)",
+        "sharing with a graphics API",
+        "copy the result to the host, and write it to a file",
+    ),
+    (
+        r"cu[A-Z]",
+        "the driver API",
+        "use the runtime API, with cudaMalloc, cudaMemcpy and <<<>>>",
+    ),
+    (
+        r"nvrtc|nvJitLink|cudaLibrary",
+        "loading device code at run time",
+        "put the kernel in a .cu file, and launch it with <<<>>>",
+    ),
+    (
+        r"curand",
+        "cuRAND's host API",
+        "draw the numbers in a kernel with <curand_kernel.h>, or on the host with <random>",
+    ),
+    (r"cublas|cufft", "", "use one of the library's calls that docs/simulator.md lists"),
+    (
+        r"cu(sparse|solver|dnn|tensor)|npp|nvjpeg",
+        "a library that needs a GPU",
+        "do that step in a kernel of your own, or on the host",
+    ),
+    (r"nccl", "NCCL", "move data between devices with cudaMemcpyPeerAsync"),
+    (r"nvtx|nvml|cupti", "NVIDIA's tools", "leave the call out; `warpbook profile` needs none"),
+    (
+        r"cuda\w+SurfaceObject|the PTX instruction su(ld|st|red|q)\b",
+        "surfaces",
+        "write to memory from cudaMallocPitch, which a texture object can also read",
+    ),
+    (
+        r"cuda\w*Mipmapped|mipmapped|layered",
+        "",
+        "make a 2D texture for each layer, face or level",
+    ),
+    (
+        r"cudaIpc|cudaMemPool(Export|Import)",
+        "sharing between processes",
+        "use threads of one process, which can share any pointer",
+    ),
+)
+
+
+def unsupported(case: Case) -> Words:
+    what = case.text("what")
+    part, instead = next((row[1:] for row in _INSTEAD if re.match(row[0], what)), ("", ""))
+    is_call = what.isidentifier()
+    return Words(
+        f"the simulator does not support {what}{f' ({part})' if part else ''}",
+        [case.first.label("needed here", call=what if is_call else "")],
+        note="this is the simulator's limit, not your mistake",
+        question=instead and f"{instead}. With a GPU, --backend gpu runs the code as it is.",
+    )
