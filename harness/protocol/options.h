@@ -35,9 +35,10 @@ struct RegionOptions {
   std::uint64_t sample_instructions = 0;
   std::optional<InjectedFailure> fail;
   std::optional<TracedThread> trace;
+  std::uint64_t record = 0;  // How much of a recording to keep.
   static constexpr bool kHasDefaults = true;
   WARPBOOK_RECORD(checks, meter, patterns, seed, instruction_budget, limit_scale, sample_above,
-                  sample_instructions, fail, trace)
+                  sample_instructions, fail, trace, record)
 };
 
 // A list of files. A single one may be given as a plain string.
@@ -57,8 +58,8 @@ struct ProcessOptions : RegionOptions {
   Paths debug_ptx;
   Paths rehearsal_ptx;  // For the unoptimised pre-run.
   WARPBOOK_RECORD(checks, meter, patterns, seed, instruction_budget, limit_scale, sample_above,
-                  sample_instructions, fail, trace, report, devices, unlike_devices, device_memory,
-                  debug_ptx, rehearsal_ptx)
+                  sample_instructions, fail, trace, record, report, devices, unlike_devices,
+                  device_memory, debug_ptx, rehearsal_ptx)
 };
 
 }  // namespace warpbook::records

@@ -2,7 +2,7 @@
 option(WARPBOOK_NATIVE "Use this processor's vector instructions in the simulator" ON)
 
 file(GLOB_RECURSE core_sources CONFIGURE_DEPENDS
-     core/*.cpp ptx/*.cpp checkers/*.cpp model/*.cpp)
+     core/*.cpp ptx/*.cpp checkers/*.cpp model/*.cpp replay/*.cpp)
 
 add_library(warpbook_sim_core STATIC ${core_sources})
 target_include_directories(warpbook_sim_core PUBLIC ${PROJECT_SOURCE_DIR}/harness)

@@ -28,6 +28,7 @@ class RegionOptions(Record, frozen=True):
     sample_instructions: int | None = None
     fail: InjectedFailure | None = None
     trace: TracedThread | None = None
+    record: int | None = None
 
 
 class ProcessOptions(RegionOptions, frozen=True):

@@ -5,6 +5,7 @@ from typing import Literal
 import msgspec
 
 from warpbook.records.findings import FindingRecord, SiteRecord, SourceLine
+from warpbook.records.recording import Recording
 from warpbook.records.strict import Dim3, Record, decode
 
 Counters = dict[str, int | float]  # Only "occupancy" is a fraction.
@@ -143,6 +144,7 @@ class Report(Record, frozen=True):
     work_pending: bool
     sticky_error: int
     crash_signal: int
+    recording: Recording | None = None
 
 
 def decode_report(text: bytes) -> Report:

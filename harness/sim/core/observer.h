@@ -70,6 +70,16 @@ struct WarpAccess {
   LaneMask changed = kAllLanes;   // Atomics: the lanes that left another value than they found.
 };
 
+// One lane's access that did not happen, to memory that it nearly or once could have reached.
+struct RefusedAccess {
+  MemorySpace space;
+  AccessKind kind;
+  std::uint32_t bytes;
+  const Allocation* allocation;   // Null for shared and local memory.
+  std::uint64_t variable_offset;  // Where a shared variable starts in the block's shared memory.
+  std::int64_t offset;            // From the start of the allocation or the variable.
+};
+
 // Totals for a launch, by pc. The engine keeps them, because an event each would be too slow.
 struct ExecutionCounts {
   std::vector<std::uint64_t> warps;      // Times a warp issued the instruction.
@@ -89,6 +99,7 @@ class Observer {
   virtual void on_steps(const WarpStep&, std::uint32_t /*count*/) {}
   // Before a load or store takes effect; after an atomic, whose lanes go in ascending order.
   virtual void on_access(const WarpStep&, const WarpAccess&) {}
+  virtual void on_refused_access(const WarpStep&, const RefusedAccess&) {}
   virtual void on_fence(const WarpStep&, Scope) {}
   // Once all `members` have arrived at __syncwarp (`orders_memory`), or at a shuffle or vote.
   virtual void on_warp_sync(const WarpStep&, LaneMask /*members*/, bool /*orders_memory*/) {}

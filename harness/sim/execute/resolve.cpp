@@ -132,6 +132,12 @@ class Resolver {
   }
 
   std::nullopt_t refuse(FindingType type, const MemoryRegion& region) {
+    const RefusedAccess access{
+        region.space,      request_.kind, static_cast<std::uint32_t>(request_.size),
+        region.allocation, region.offset, static_cast<std::int64_t>(address_ - region.address)};
+    for (Observer* observer : state_.context.launch.observers) {
+      observer->on_refused_access(warp_.step(request_.pc, lane_bit(lane_)), access);
+    }
     Finding* finding = report(type);
     if (finding == nullptr) return std::nullopt;
     finding->facts.set(fact::kSpace, name_of(region.space));

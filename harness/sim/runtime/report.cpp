@@ -183,6 +183,7 @@ std::string Report::to_json() const {
   report.internal_errors.assign(lists_->internal_errors.begin(), lists_->internal_errors.end());
   report.launches = lists_->launches;
   report.trace = lists_->trace;
+  if (recorder) report.recording = recorder->recording();
   report.timeline_omitted = lists_->timeline_omitted;
   report.sampled = sampled;
   report.injected = injected;

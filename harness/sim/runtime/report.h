@@ -3,6 +3,7 @@
 
 #include "sim/execute/trace.h"
 #include "sim/model/model.h"
+#include "sim/replay/recorder.h"
 #include "sim/runtime/ordering/stream_races.h"
 
 namespace warpbook::sim::runtime {
@@ -39,6 +40,7 @@ class Report {
 
   const GpuSpec* gpu = nullptr;  // The modelled one. It must be set before to_json.
   FindingLog findings;
+  std::unique_ptr<Recorder> recorder;  // Null unless a recording was asked for.
   std::map<std::string, std::uint64_t, std::less<>> api_calls;
   bool sampled = false;
   bool injected = false;

@@ -130,6 +130,11 @@ Outcome KernelRunner::run(CodeModule& module, Launch launch, LaunchRecord record
 
   const auto began = std::chrono::steady_clock::now();
   memory_.begin_launch(place.call, launch.track_definedness);
+  if (options.record != 0) {
+    if (!report.recorder) report.recorder = make_recorder(options.record);
+    report.recorder->set_parameters(launch.parameters, memory_);
+    launch.observers.push_back(report.recorder.get());
+  }
   const LaunchResult result = run_on_engine(module, launch, record);
   outcome.footprints = footprint.footprints();
   outcome.fenced = footprint.fenced();
