@@ -7,8 +7,10 @@ import os
 import pkgutil
 import sys
 from collections.abc import Callable, Sequence
+from typing import Any
 
 import typer
+from typer.core import TyperGroup
 
 from warpbook import __version__, commands
 from warpbook.base import process
@@ -17,7 +19,28 @@ from warpbook.content.edition import read_edition
 from warpbook.locations import BOOK, INSTALLED_BOOK, SetUpError
 
 DEFAULT_COMMAND = "watch"
-_WORKBOOK_COMMANDS = ("watch", "check", "hint", "reset", "submit")
+_WORKBOOK_COMMANDS = ("watch", "check", "hint", "reset", "submit", "serve")
+# In the order in which a newcomer needs them. A command that is not named here is for scripts.
+_AUDIENCES = {
+    "For students": (
+        *("watch", "serve", "check", "hint", "explain", "debug", "profile", "bench", "list"),
+        *("solution", "reset", "submit", "run", "init", "doctor"),
+    ),
+    "For instructors": ("export", "grade-class", "site", "new", "verify", "calibrate"),
+}
+
+
+class _GroupedCommands(TyperGroup):
+    def format_commands(self, ctx: Any, formatter: Any) -> None:
+        left = {name: each for name, each in self.commands.items() if not each.hidden}
+        groups = {
+            title: {name: left.pop(name) for name in names if name in left}
+            for title, names in _AUDIENCES.items()
+        }
+        width = max(map(len, self.commands))
+        for title, group in (*groups.items(), ("For scripts", left)):
+            with formatter.section(title):
+                formatter.write_dl([(n.ljust(width), c.short_help) for n, c in group.items()])
 
 
 def command_names() -> list[str]:
@@ -36,6 +59,7 @@ def _root(
 
 def make_app(names: Sequence[str]) -> typer.Typer:
     app = typer.Typer(
+        cls=_GroupedCommands,
         pretty_exceptions_enable=False,
         rich_markup_mode=None,
         context_settings={"help_option_names": ["-h", "--help"]},

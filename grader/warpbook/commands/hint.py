@@ -11,7 +11,7 @@ def command(
     from warpbook.base.console import make_console
     from warpbook.content.course import open_book
     from warpbook.student import progress, study
-    from warpbook.student.hints import give_hint
+    from warpbook.student.hints import print_hints, take_hint
     from warpbook.toolchain.session import Session
 
     workspace, catalogue = open_book(course_file)
@@ -20,4 +20,4 @@ def command(
         session = Session.open(backend.value, workspace=workspace)
         with activity("Checking your file first") as shown:
             study.check(session, exercise, listener=lambda _: shown.update())
-    give_hint(make_console(), workspace, exercise)
+    print_hints(make_console(), take_hint(workspace, exercise))

@@ -2,7 +2,7 @@ import sys
 
 import typer
 
-from warpbook.base.errors import EXIT_ERROR
+from warpbook.base.errors import EXIT_ERROR, EXIT_PASSED
 from warpbook.commands._options import BackendChoice, BackendOption, CourseOption, ExerciseArgument
 
 
@@ -15,27 +15,26 @@ def command(
     from warpbook.base.console import make_console
     from warpbook.content.course import open_book
     from warpbook.grading.programs import build_targets
-    from warpbook.student import progress, study
-    from warpbook.student.editor import write_editor_settings
+    from warpbook.student import progress
+    from warpbook.student.checker import Checker, get_ready
     from warpbook.student.live import check_aloud
     from warpbook.student.watch import screen
-    from warpbook.student.watch.loop import Watch
     from warpbook.toolchain.session import Session
 
     workspace, catalogue = open_book(course_file)
     named = catalogue.get(name) if name else None
     session = Session.open(backend.value, workspace=workspace)
-    write_editor_settings(workspace, catalogue, session.toolchain)
-    known = progress.load(workspace)
-    # A single answer that was never checked is the one that the student is working on.
-    if len(unrecorded := study.unrecorded(known, catalogue)) > 1 or known.rebuilding:
-        study.catch_up(session, unrecorded)
+    get_ready(session, catalogue)
     exercise = named or progress.current_exercise(workspace, catalogue)
 
     console = make_console()
     if sys.stdin.isatty() and sys.stdout.isatty() and not console.is_dumb_terminal:
-        Watch(console, session, catalogue, exercise).run()
-        return
+        from warpbook.student.watch.app import Watch
+
+        with Checker(session, catalogue, exercise) as checker:
+            watch = Watch(checker, course_file)
+            watch.run(mouse=False)  # The terminal keeps selecting text and opening paths.
+        raise typer.Exit(watch.return_code or EXIT_PASSED)
 
     session.build.ensure(*build_targets(session, exercise))
     screen.print_place(console, exercise)

@@ -72,7 +72,8 @@ def times(speedup: float) -> str:
 
 
 def stage_line(stages: Iterable[StageResult]) -> Text:
-    marks = _MARKS if "utf" in (sys.stdout.encoding or "").lower() else _ASCII_MARKS
+    terminal = sys.__stdout__ or sys.stdout  # Watch mode puts a stand-in in sys.stdout.
+    marks = _MARKS if "utf" in (terminal.encoding or "").lower() else _ASCII_MARKS
     return Text("   ").join(
         Text(f"{marks[stage.state]} {stage.name}", STATUS_STYLES[stage.state]) for stage in stages
     )
@@ -121,7 +122,7 @@ def backend_name(backend: str) -> str:
     return "GPU" if backend == "gpu" else "simulator"
 
 
-def _closing_remark(result: ExerciseResult) -> str:
+def closing_remark(result: ExerciseResult) -> str:
     if result.fallback:
         return fallback_words(result)
     if result.other_speed and result.other_speed.speedup >= result.other_speed.threshold:
@@ -129,6 +130,24 @@ def _closing_remark(result: ExerciseResult) -> str:
     if result.speed and result.status == "passed":
         return limit_words(result.speed, result.id)
     return ""
+
+
+def verdict_words(result: ExerciseResult, exercise: Exercise) -> tuple[str, str]:
+    """The verdict in a word or two, and the rest of its sentence."""
+    score = f"{result.score:g} of {result.max_score:g} points"
+    replay = f" Replay it with `warpbook check {result.id} --seed {result.seed}`."
+    ran = any(finding.case for finding in result.findings) and result.stages[0].state == "passed"
+    if exercise.answer.exists():
+        start = f"fill in the TODOs of {shown(exercise.answer)} and save"
+    else:
+        start = f"{result.reason}; `warpbook reset {result.id}` brings the stub back"
+    return {
+        "passed": ("Passed", f"{score} on the {backend_name(result.backend)}, seed {result.seed}."),
+        "failed": ("Not yet", f"{score}.{replay if ran else ''}"),
+        "not-started": ("Not started", f"{start}."),
+        "skipped": ("Skipped", f"{result.reason}."),
+        "error": ("No verdict", f"warpbook could not check this answer: {result.reason}"),
+    }[result.status]
 
 
 class Narrator:
@@ -172,9 +191,11 @@ class Narrator:
             console.print(stage_line(result.stages))
         for speed in result.speeds:
             console.print(f"Speed: {printable(speed_words(speed))}.")
-        if remark := _closing_remark(result):
+        if remark := closing_remark(result):
             console.print(printable(remark))
-        console.print(self._verdict(result))
+        word, rest = verdict_words(result, self._exercise)
+        style = f"bold {STATUS_STYLES[result.status]}"
+        console.print(Text.assemble((f"{word}:", style), " ", printable(rest)))
 
     def _print(self, finding: Finding) -> None:
         print_finding(self._console, finding)
@@ -186,27 +207,3 @@ class Narrator:
         for line in lines[:_MOST_PRINTED_LINES]:
             self._console.print(f"  | {line[:200]}")
         self._console.print("  | ...\n" if lines[_MOST_PRINTED_LINES:] else "")
-
-    def _verdict(self, result: ExerciseResult) -> Text:
-        score = f"{result.score:g} of {result.max_score:g} points"
-        replay = f" Replay it with `warpbook check {result.id} --seed {result.seed}`."
-        ran = (
-            any(finding.case for finding in result.findings) and result.stages[0].state == "passed"
-        )
-        if self._exercise.answer.exists():
-            start = f"fill in the TODOs of {shown(self._exercise.answer)} and save"
-        else:
-            start = f"{result.reason}; `warpbook reset {result.id}` brings the stub back"
-        word, rest = {
-            "passed": (
-                "Passed",
-                f"{score} on the {backend_name(result.backend)}, seed {result.seed}.",
-            ),
-            "failed": ("Not yet", f"{score}.{replay if ran else ''}"),
-            "not-started": ("Not started", f"{start}."),
-            "skipped": ("Skipped", f"{result.reason}."),
-            "error": ("No verdict", f"warpbook could not check this answer: {result.reason}"),
-        }[result.status]
-        return Text.assemble(
-            (f"{word}:", f"bold {STATUS_STYLES[result.status]}"), " ", printable(rest)
-        )

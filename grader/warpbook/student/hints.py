@@ -1,5 +1,8 @@
 """Gives hints one step at a time, starting from what the last check found."""
 
+from collections.abc import Iterable
+from dataclasses import dataclass
+
 from rich.console import Console
 from rich.text import Text
 
@@ -10,11 +13,15 @@ from warpbook.diagnostics import nudge_for
 from warpbook.student import progress
 
 
-def _say(console: Console, title: str, text: str, style: str = "") -> None:
-    console.print(Text.assemble((f"{title}: ", "bold"), printable(text.strip()), style=style))
+@dataclass(frozen=True)
+class Hint:
+    title: str  # Empty for a remark on where to look next.
+    text: str
+    is_faint: bool = False
 
 
-def give_hint(console: Console, workspace: Workspace, exercise: Exercise) -> None:
+def take_hint(workspace: Workspace, exercise: Exercise) -> list[Hint]:
+    """The next hint, with those before it."""
     with progress.editing(workspace) as known:
         entry = known.entry(exercise)
         kind = entry.finding_kind if known.status(exercise) == "failed" else ""
@@ -26,16 +33,26 @@ def give_hint(console: Console, workspace: Workspace, exercise: Exercise) -> Non
         elif not exhausted:
             entry.hints_shown += 1
 
+    hints = []
     if about_finding or (advice and exhausted):
-        _say(console, "The last check found", entry.finding_message)
-        _say(console, "Hint", advice)
-        console.print(
-            f"`warpbook explain {kind}` says more about this kind of mistake.", style="dim"
-        )
+        hints += [
+            Hint("The last check found", entry.finding_message),
+            Hint("Hint", advice),
+            Hint("", f"`warpbook explain {kind}` says more about this kind of mistake.", True),
+        ]
     if about_finding:
-        return
+        return hints
     for number, hint in enumerate(exercise.hints[: entry.hints_shown], 1):
         older = number < entry.hints_shown and not exhausted
-        _say(console, f"Hint {number} of {len(exercise.hints)}", hint, "dim" if older else "")
+        hints.append(Hint(f"Hint {number} of {len(exercise.hints)}", hint, older))
     if exhausted and exercise.solution.exists():
-        console.print(f"That is all. `warpbook solution {exercise.id} --force` shows the answer.")
+        command = f"warpbook solution {exercise.id} --force"
+        hints.append(Hint("", f"That is all. `{command}` shows the answer."))
+    return hints
+
+
+def print_hints(console: Console, hints: Iterable[Hint]) -> None:
+    for hint in hints:
+        title = (f"{hint.title}: " if hint.title else "", "bold")
+        style = "dim" if hint.is_faint else ""
+        console.print(Text.assemble(title, printable(hint.text.strip()), style=style))

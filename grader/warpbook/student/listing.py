@@ -16,16 +16,21 @@ def chapter_title(chapter: str) -> str:
     return printable(f"{number.lstrip('0')}. {name.replace('_', ' ')}".replace("gpu", "GPU"))
 
 
-def _best_speedup(entry: Entry) -> str:
+def best_speedup(entry: Entry) -> str:
     bases = (basis for basis in ("measured", "modelled") if basis in entry.best_speedups)
     return next((f"{times(entry.best_speedups[basis])} {basis}" for basis in bases), "")
+
+
+def line_in_listing(catalogue: Catalogue, exercise: Exercise) -> int:
+    so_far = catalogue.exercises[: catalogue.exercises.index(exercise) + 1]
+    return len(so_far) + 2 * len({each.chapter for each in so_far}) - 2
 
 
 def print_listing(
     console: Console, catalogue: Catalogue, progress: Progress, current: Exercise
 ) -> None:
     statuses = [progress.status(exercise) for exercise in catalogue]
-    speedups = [_best_speedup(progress.entry(exercise)) for exercise in catalogue]
+    speedups = [best_speedup(progress.entry(exercise)) for exercise in catalogue]
     id_width = max(len(exercise.id) for exercise in catalogue)
     speedup_width = max(map(len, speedups))
     chapter = ""

@@ -127,7 +127,11 @@ def test_help_lists_every_command_without_importing_the_grader():
     )
     assert [name for name in command_names() if f"  {name} " not in done.stdout] == ["cmake"]
     assert "warpbook.grading" not in done.stderr
-    assert "..." not in done.stdout.partition("Commands:")[2]
+    groups = re.split(r"^For (students|instructors|scripts):$", done.stdout, flags=re.MULTILINE)
+    listed = dict(zip(groups[1::2], groups[2::2], strict=True))
+    assert "  hint " in listed["students"] and "  export " in listed["instructors"]
+    assert "  grade " in listed["scripts"]
+    assert "..." not in "".join(listed.values())
 
 
 @pytest.mark.parametrize(("platform", "advice"), [("win32", "WSL 2"), ("darwin", "dev container")])

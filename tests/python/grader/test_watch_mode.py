@@ -11,19 +11,26 @@ import termios
 from pathlib import Path
 from types import SimpleNamespace
 
+import pyte
 import pytest
 from students import BROKEN, LAUNCHER, RIGHT, UNGUARDED, processes_with, wait_until
 
 from warpbook.base.files import is_on_remote_drive
-from warpbook.student.watch.saves import SaveWatcher
+from warpbook.content.lessons import without_pictures
+from warpbook.student.saves import SaveWatcher
 
+END = "\x1b[F"
 ENDLESS = RIGHT.replace("  add<<<", "  for (volatile int k = 0; k == 0;) {}\n  add<<<")
 
 
 class Terminal:
-    def __init__(self, student, columns=100, **environment):
+    """What a person would see: the program's output, played into a terminal emulator."""
+
+    def __init__(self, student, columns=80, **environment):
         self.master, self.slave = pty.openpty()
-        fcntl.ioctl(self.slave, termios.TIOCSWINSZ, struct.pack("HHHH", 40, columns, 0, 0))
+        self.screen = pyte.Screen(columns, 24)
+        self.stream = pyte.ByteStream(self.screen)
+        self.resize(columns, 24)
         self.settings = termios.tcgetattr(self.slave)
         inherited = {k: v for k, v in student.environment.items() if k not in ("COLUMNS", "LINES")}
         self.process = subprocess.Popen(
@@ -36,21 +43,27 @@ class Terminal:
             env={**inherited, "TERM": "xterm", **environment},
         )
         self.raw = b""
-        self.seen = 0
+
+    def resize(self, columns, rows):
+        self.screen.resize(rows, columns)
+        fcntl.ioctl(self.slave, termios.TIOCSWINSZ, struct.pack("HHHH", rows, columns, 0, 0))
 
     @property
     def text(self):
-        if select.select([self.master], [], [], 0)[0]:
-            self.raw += os.read(self.master, 1 << 16)
-        return re.sub(r"\x1b\[[0-9;?]*[A-Za-z]", "", self.raw.decode(errors="replace"))
+        while select.select([self.master], [], [], 0.05)[0]:
+            self.raw += (arrived := os.read(self.master, 1 << 16))
+            self.stream.feed(arrived)
+        return "\n".join(self.screen.display)
 
-    def expect(self, words):
+    def expect(self, pattern):
         def appeared():
             assert self.process.poll() is None, self.text
-            return words in self.text[self.seen :]
+            return re.search(pattern, self.text, re.MULTILINE)
 
-        wait_until(appeared)
-        self.seen = self.text.index(words, self.seen) + len(words)
+        try:
+            wait_until(appeared)
+        finally:
+            print(self.text)
 
     def press(self, keys):
         os.write(self.master, keys.encode())
@@ -66,42 +79,62 @@ def watch(student):
 
     def start(**settings):
         opened.append(Terminal(student, **settings))
-        opened[-1].expect("Not started")
+        opened[-1].expect(r"Not\s+started")
         return opened[-1]
 
     yield start
     for terminal in opened:
         terminal.process.terminate()
         terminal.exit_status()
+        assert termios.tcgetattr(terminal.slave) == terminal.settings
         os.close(terminal.master)
         os.close(terminal.slave)
 
 
 def test_from_the_lesson_to_the_next_exercise(student, watch, catalogue, exercise):
     terminal = watch()
-    assert "What the checks look for" in terminal.text
+    terminal.expect("The idea")
+    assert "On real hardware" not in terminal.text
+    terminal.press(END)
+    terminal.expect(r"\A(?![\s\S]*(The idea|more below))")
+    terminal.press("r")
+    terminal.expect("The idea")
 
     student.save(UNGUARDED)
-    terminal.expect("error[out-of-bounds]")
+    terminal.expect("Not yet")
+    terminal.expect(r"Verdict─+\nerror\[out-of-bounds\]")
     terminal.press("h")
     terminal.expect("The last check found")
+    terminal.press("v")
+    terminal.resize(50, 16)
+    terminal.expect(r"Verdict─+\nerror\[out-of-bounds\].*\n.*`a`")
+    terminal.expect("q:quit")
+    terminal.resize(80, 24)
 
     draft = student.file.with_name(".vector_add.cu.swp")
     draft.write_text(RIGHT)
     draft.rename(student.file)
-    terminal.expect("✓ builds   ✓ correct   ✓ safe   ✓ fast")
-    terminal.expect("Passed")
+    terminal.expect("✓ builds   ✓ correct   ✓ safe   ✓ fast   Passed")
     terminal.press("l")
-    terminal.expect("x modelled")
+    terminal.expect("> vector_add +passed .*x modelled")
+    terminal.press(END)
+    terminal.expect(catalogue.exercises[-1].id)
     terminal.press("p")
     terminal.expect("Bottleneck")
 
     terminal.press("n")
-    terminal.expect(f"{catalogue.exercises[catalogue.exercises.index(exercise) + 1].id}:")
+    terminal.expect(f"^{catalogue.exercises[catalogue.exercises.index(exercise) + 1].id}:")
+    terminal.press("o")
+    terminal.expect("Chapter 2")
     terminal.press("q")
     assert terminal.exit_status() == 0
-    assert termios.tcgetattr(terminal.slave) == terminal.settings
     assert student.file.read_text() == RIGHT
+
+
+def test_a_figure_gives_way_to_its_text_form():
+    text = "<details><summary>As text</summary>\n\n    a --> b\n\n</details>"
+    lesson = f"One.\n\n![First.](a.svg)\n\n{text}\n\nTwo.\n\n![Second.](b.svg)\n"
+    assert without_pictures(lesson) == "One.\n\n    a --> b\n\nTwo.\n\nFigure: Second.\n"
 
 
 def test_a_save_restarts_the_check_and_ctrl_c_leaves_nothing_behind(student, watch):
@@ -114,7 +147,7 @@ def test_a_save_restarts_the_check_and_ctrl_c_leaves_nothing_behind(student, wat
     student.save(ENDLESS)
     wait_until(runner_is_busy)
     student.save(BROKEN)
-    terminal.expect("error[compile-error]")
+    terminal.expect(r"error\[compile-error\]")
     wait_until(lambda: not runner_is_busy(), seconds=20)
 
     student.save(ENDLESS)
@@ -122,17 +155,15 @@ def test_a_save_restarts_the_check_and_ctrl_c_leaves_nothing_behind(student, wat
     terminal.press("\x03")
     assert terminal.exit_status() == 130
     assert processes_with(marker) == []
-    assert termios.tcgetattr(terminal.slave) == terminal.settings
-    assert "Traceback" not in terminal.text and "error[hang]" not in terminal.text
+    assert b"Traceback" not in terminal.raw and b"error[hang]" not in terminal.raw
 
 
 def test_polling_on_a_narrow_terminal_without_colour(student, watch):
     terminal = watch(columns=40, NO_COLOR="1", WARPBOOK_POLL="1")
     student.save(BROKEN)
-    terminal.expect("Not yet")
+    terminal.expect(r"Not\s+yet")
     assert not re.search(rb"\x1b\[(\d+;)*(3[0-8]|9[0-7])[;m]", terminal.raw)
-    lines = re.split(r"[\r\n]+", terminal.text)
-    assert [line for line in lines if len(line) > 40 and "/" not in line] == []
+    terminal.expect(r"^error\[compile-error\][\s\S]*q:quit")
 
 
 def test_a_save_that_raises_no_event_is_noticed(exercise, tmp_path):
