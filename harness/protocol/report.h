@@ -78,6 +78,14 @@ struct AllocatedBuffer : BufferKind {
   WARPBOOK_RECORD(memory, device, bytes, portable, mapped, write_combined, name, site)
 };
 
+// How many of a launch's blocks would fit on an SM, if each resource were the only limit.
+struct Residency {
+  int registers_per_thread = 0;  // 0 if unknown.
+  int by_block_slots = 0, by_warp_slots = 0, by_registers = 0, by_shared_memory = 0;
+  WARPBOOK_RECORD(registers_per_thread, by_block_slots, by_warp_slots, by_registers,
+                  by_shared_memory)
+};
+
 struct Launch {
   std::string kernel;
   int device = 0, stream = 0;
@@ -93,9 +101,10 @@ struct Launch {
   std::optional<std::string> bottleneck;
   std::optional<std::map<std::string, double>> limits;  // Seconds, by part of the GPU.
   std::optional<std::map<std::string, BufferUse>> buffers;
+  std::optional<Residency> residency;
   WARPBOOK_RECORD(kernel, device, stream, grid, block, shared_bytes, site, sampled, lower_bound,
                   launches, modelled_seconds, host_seconds, counters, lines, bottleneck, limits,
-                  buffers)
+                  buffers, residency)
 };
 
 // A kernel, copy or memset on the modelled timeline.
@@ -135,7 +144,8 @@ struct ModelledGpu {
   std::string name;
   int sms = 0;
   double dram_bytes_per_second = 0;
-  WARPBOOK_RECORD(name, sms, dram_bytes_per_second)
+  double float_operations_per_second = 0;  // In single precision, without the tensor cores.
+  WARPBOOK_RECORD(name, sms, dram_bytes_per_second, float_operations_per_second)
 };
 
 struct Report {

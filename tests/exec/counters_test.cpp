@@ -27,6 +27,17 @@ TEST_F(Counters, OnlyTheLanesThatAGuardLetsThroughTouchSectors) {
   EXPECT_EQ(counters.at("global_load_requests"), 0);
 }
 
+TEST_F(Counters, AMultiplyAddIsTwoFloatOperationsAndIntegersAreNone) {
+  const auto counters = count(40, R"(
+    .reg .f32 %x;
+    cvt.rn.f32.u32 %x, %t;
+    fma.rn.f32 %x, %x, %x, %x;
+    sub.f32 %x, %x, 0f3F800000;
+    mad.lo.u32 %r0, %t, %t, %t;
+    st.global.f32 [%mine], %x;)");
+  EXPECT_EQ(counters.at("float_operations"), 3 * 40);
+}
+
 TEST_F(Counters, AWarpSyncIsNoBarrierAndAVoteIsNoShuffle) {
   const auto counters = count(64, R"(
     bar.sync 0;

@@ -57,6 +57,16 @@ class AllocatedBuffer(BufferKind, frozen=True):
     site: SiteRecord
 
 
+class Residency(Record, frozen=True):
+    """How many of a launch's blocks would fit on an SM, if each resource were the only limit."""
+
+    registers_per_thread: int  # 0 if unknown.
+    by_block_slots: int
+    by_warp_slots: int
+    by_registers: int
+    by_shared_memory: int
+
+
 class Launch(Record, frozen=True):
     kernel: str
     device: int
@@ -75,6 +85,7 @@ class Launch(Record, frozen=True):
     bottleneck: str = ""
     limits: dict[str, float] | None = None  # Seconds, by part of the GPU.
     buffers: dict[str, BufferUse] | None = None
+    residency: Residency | None = None
 
 
 class Work(Record, frozen=True):
@@ -123,6 +134,7 @@ class ModelledGpu(Record, frozen=True):
     name: str
     sms: int
     dram_bytes_per_second: float
+    float_operations_per_second: float  # In single precision, without the tensor cores.
 
 
 class Report(Record, frozen=True):

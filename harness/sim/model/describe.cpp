@@ -10,6 +10,13 @@ namespace {
 
 using Counters = std::map<std::string_view, std::uint64_t>;
 
+int float_operations_of(const InstructionInfo& info) {
+  if (!info.is(Unit::kFloat) && !info.is(Unit::kDouble)) return 0;
+  if (info.computes == Operator::kMultiplyAdd) return 2;
+  return info.computes == Operator::kAdd || info.computes == Operator::kSubtract ||
+         info.computes == Operator::kMultiply;
+}
+
 // Adds one instruction's part to every counter. This is the only list of them.
 void count(const Step& step, const AccessTally& access, std::uint64_t warps, std::uint64_t lanes,
            std::uint64_t divergent, Counters& counters, bool keep_zeros) {
@@ -59,6 +66,7 @@ void count(const Step& step, const AccessTally& access, std::uint64_t warps, std
   add("divergent_branches", true, divergent);
   add("warp_instructions", true, warps);
   add("lane_instructions", true, lanes);
+  add("float_operations", true, lanes * float_operations_of(step.info));
   add("host_load_bytes", !store, access.host_bytes);
   add("host_store_bytes", store || atomic, access.host_bytes);
   add("peer_bytes", true, access.peer_bytes);
@@ -151,6 +159,11 @@ void describe_launch(const LaunchTally& tally, const Estimate& estimate, records
                               (tally.gpu.sms * tally.gpu.max_warps_per_sm);
   counters["bus_bytes"] = whole(estimate.cost.pcie_bytes_in + estimate.cost.pcie_bytes_out);
   counters["dram_bytes"] = whole(estimate.dram_bytes);
+  record.residency = {
+      occupancy.registers_per_thread, tally.gpu.max_blocks_per_sm,
+      tally.gpu.max_warps_per_sm / occupancy.warps_per_block,
+      limit_by_registers(tally.gpu, occupancy.warps_per_block, occupancy.registers_per_thread),
+      occupancy.block_limit_by_shared};
   record.bottleneck = std::string(estimate.bottleneck);
   auto& limits = record.limits.emplace();
   for (int limit = 0; limit < kLimitCount; ++limit) {

@@ -5,6 +5,10 @@
 
 namespace warpbook::sim::model {
 
+// Blocks that fit on an SM, if the one resource were the only limit.
+int limit_by_registers(const GpuSpec& gpu, int warps_per_block, int registers_per_thread);
+int limit_by_shared(const GpuSpec& gpu, std::uint64_t shared_bytes);
+
 struct Occupancy {
   Occupancy(const GpuSpec& gpu, const LaunchInfo& launch);
 
@@ -12,6 +16,7 @@ struct Occupancy {
   int warps_per_block;
   int block_limit;            // Blocks that fit on an SM.
   int block_limit_by_shared;  // The same if warps and registers were free.
+  int registers_per_thread;   // 0 if unknown.
   int blocks_per_sm;          // Resident on the fullest one.
   double sms;                 // That get a block.
   double busiest_blocks;      // All that the busiest SM runs.

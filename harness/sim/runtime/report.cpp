@@ -166,7 +166,9 @@ bool Report::has_unsupported() const {
 
 std::string Report::to_json() const {
   records::Report report;
-  report.gpu = {std::string(gpu->name), gpu->sms, 1 / gpu->seconds.dram_byte};
+  // At best, each scheduler issues a warp's multiply-add in every cycle.
+  const double peak = 2.0 * kWarpSize * gpu->schedulers_per_sm * gpu->sms / gpu->cycle_seconds();
+  report.gpu = {std::string(gpu->name), gpu->sms, 1 / gpu->seconds.dram_byte, peak};
   for (const Finding& finding : findings.findings()) {
     (finding.is_note ? report.notes : report.findings).push_back(record_of(finding));
   }
