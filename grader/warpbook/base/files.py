@@ -78,6 +78,12 @@ def check_writable(*reports: Path | None) -> None:
             raise WarpbookError(f"cannot write {path}.")
 
 
+def check_page_path(page: Path | None) -> None:
+    if page and (page.is_dir() or page.suffix in (".cu", ".cuh", ".cpp", ".c", ".h")):
+        raise WarpbookError(f"--html {page} names a folder or a source file.", "Try page.html.")
+    check_writable(page)
+
+
 def write_report(path: Path, text: str) -> None:
     if is_stdout(path):
         print(text, end="", flush=True)

@@ -56,6 +56,7 @@ def command(
     course_file: CourseOption = None,
 ) -> None:
     """Show where the time goes, by the simulator's cost model."""
+    from warpbook.base.files import check_page_path
     from warpbook.base.sources import Source
     from warpbook.content.course import open_book
     from warpbook.grading.whole_program import build_program, read_sources
@@ -64,8 +65,7 @@ def command(
     from warpbook.toolchain.nvcc_flags import NvccFlags
     from warpbook.toolchain.session import Session
 
-    if html and (html.is_dir() or html.suffix in (".cu", ".cuh", ".cpp", ".c", ".h")):
-        raise WarpbookError(f"--html {html} names a folder or a source file.", "Try profile.html.")
+    check_page_path(html)
     workspace, catalogue = open_book(course_file)
     folder = workspace.state / "profiles"
     files = [Path(target) for target in targets or ()]
@@ -141,6 +141,6 @@ def _show(collected: Collected, page_path: Path) -> None:
         console.print("\nTo measure the same on your GPU:", style="bold")
     for command_line in collected.profile.commands:
         console.print(f"  {printable(command_line)}", soft_wrap=True)
-    write_atomically(page_path, page.render(collected.profile))
+    write_atomically(page_path, page.render(collected.profile, collected.mistakes))
     where = printable(shown(page_path.absolute()))
     console.print(f"\nEvery line, its accesses and the timeline: {where}", soft_wrap=True)

@@ -15,8 +15,17 @@ from warpbook.locations import PACKAGE
 from warpbook.toolchain.session import Session
 
 # These list what does not count, so that a new package, file or key counts until it is listed.
-_OTHER_PACKAGES = ("book", "commands", "student", "profile", "bench", "handout", "classroom")
-_OTHER_FILES = ("README.md", "exercise.toml", "answers.toml")
+_OTHER_PACKAGES = (
+    "book",
+    "commands",
+    "student",
+    "profile",
+    "pages",
+    "bench",
+    "handout",
+    "classroom",
+)
+_OTHER_FILES = ("README.md", "figure.svg", "exercise.toml", "answers.toml")
 _OTHER_FIELDS = ("title", "order", "hints", "finding_hints")
 
 

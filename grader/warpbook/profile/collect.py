@@ -13,9 +13,11 @@ from warpbook.content.stubs import is_untouched
 from warpbook.diagnostics import Diagnostic
 from warpbook.diagnostics.places import Locator
 from warpbook.grading.answer import grade_answer
+from warpbook.grading.programs import compile_answer
 from warpbook.grading.refusals import reason_for
 from warpbook.grading.request import Request
 from warpbook.grading.whole_program import build_program, failed_build, run_program
+from warpbook.profile.assembly import read_assembly
 from warpbook.profile.records import Profile, read_run
 from warpbook.records.options import ProcessOptions, RegionOptions
 from warpbook.toolchain.backend import Backend
@@ -62,7 +64,11 @@ def profile_answer(session: Session, exercise: Exercise, source: Source) -> Coll
         raise WarpbookError(f"there is nothing to profile in {exercise.id}: {result.reason}.")
 
     longest = max(answers, key=lambda event: event.report.modelled_seconds)
-    profile = Profile(exercise.id, read_run(longest.report, Locator([source])), longest.case_label)
+    locator = Locator([source])
+    profile = Profile(exercise.id, read_run(longest.report, locator), longest.case_label)
+    # The cache has this from the run above.
+    if binary := compile_answer(_on_simulator(session), exercise, source, 1).for_simulator:
+        profile = replace(profile, assembly=read_assembly(session, binary, locator))
     for event in result.reports:
         if exercise.speed and event.who == "baseline" and event.case_label == longest.case_label:
             profile = replace(
@@ -96,7 +102,9 @@ def profile_program(
     outcome = run_program(session, program, arguments, options)
     if outcome.unsupported:
         raise Unsupported(reason_for(outcome.unsupported[0]))
-    profile = Profile(sources[0].path.name, read_run(outcome.report, Locator(program.sources)))
+    locator = Locator(program.sources)
+    assembly = read_assembly(session, program.executable, locator)
+    profile = Profile(sources[0].path.name, read_run(outcome.report, locator), assembly=assembly)
     return Collected(profile, outcome.findings, outcome.exit_code or 0)
 
 

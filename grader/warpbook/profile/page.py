@@ -1,22 +1,24 @@
-"""A profile as one HTML page that needs no other file and runs no script."""
+"""A profile as one HTML page that needs no other file."""
 
 from __future__ import annotations
 
 from collections import defaultdict
 from collections.abc import Sequence
 from dataclasses import dataclass
+from typing import Any
 
-import jinja2
-
-from warpbook.base import units
-from warpbook.base.console import printable
+from warpbook.diagnostics import Diagnostic
 from warpbook.diagnostics.gpu_parts import PARTS
 from warpbook.diagnostics.places import File
-from warpbook.profile import lanes, timeline, wording
+from warpbook.pages import rendering
+from warpbook.pages.code import highlighted_lines
+from warpbook.profile import lanes, roofline, timeline, wording
 from warpbook.profile.records import Kernel, Profile
 
 _CONTEXT_LINES = 12
 _MOST_PARTS = 5
+_MOST_MISTAKES = 3
+_MOST_RATES = 8
 
 
 @dataclass(frozen=True)
@@ -30,23 +32,19 @@ class SourceRow:
     unfolded: bool = False
 
 
-def render(profile: Profile) -> str:
-    environment = jinja2.Environment(
-        loader=jinja2.PackageLoader("warpbook", "profile"),
-        autoescape=True,
-        undefined=jinja2.StrictUndefined,
-        trim_blocks=True,
-        lstrip_blocks=True,
-        finalize=_finalize,
-    )
-    environment.filters.update(duration=units.duration, percent=units.percent)
+def render(profile: Profile, mistakes: Sequence[Diagnostic] = (), **frame: Any) -> str:
+    """`frame` is for a page that is part of the served book."""
     runs = [("Yours" if profile.baseline else "", profile.run)]
     if profile.baseline:
         runs.append(("Baseline", profile.baseline))
     # One axis shows the gain at a glance, unless it would squeeze a run to a sliver.
     longest, shortest = max(run.seconds for _, run in runs), min(run.seconds for _, run in runs)
     one_axis = longest <= 10 * shortest
-    return environment.get_template("page.html").render(
+    return rendering.render(
+        "profile/page.html",
+        mistakes=mistakes[:_MOST_MISTAKES],
+        rates=roofline.rates_of(profile)[:_MOST_RATES],
+        roofline=roofline,
         profile=profile,
         wording=wording,
         timeline=timeline,
@@ -55,13 +53,8 @@ def render(profile: Profile) -> str:
         listings=_listings,
         parts=_parts,
         picture_width=lanes.WIDTH,
+        **frame,
     )
-
-
-def _finalize(value: object) -> object:
-    if isinstance(value, float):
-        return round(value, 3)
-    return printable(value) if type(value) is str else value
 
 
 def _parts(kernel: Kernel) -> list[tuple[str, float, float]]:
@@ -88,8 +81,9 @@ def _listings(kernel: Kernel) -> dict[File, list[SourceRow]]:
     with_pictures = [line for line in kernel.costliest_lines() if line.patterns]
     listings: dict[File, list[SourceRow]] = defaultdict(list)
     for file, numbers in shown.items():
+        highlighted = highlighted_lines("\n".join(file.lines))
         for number in sorted(numbers):
-            text = file.lines[number - 1]
+            text = highlighted[number - 1]
             after_gap = bool(listings[file]) and number - 1 not in numbers
             line = kernel.lines.get((file, number))
             if line is None:

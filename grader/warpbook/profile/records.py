@@ -10,6 +10,7 @@ from msgspec.structs import replace
 
 from warpbook.diagnostics.places import File, Locator, Place
 from warpbook.diagnostics.symbols import short_name
+from warpbook.profile.assembly import Assembly
 from warpbook.records.report import AccessPattern, Counters, Launch, ModelledGpu, Report, Work
 
 
@@ -74,6 +75,7 @@ class Profile:
     baseline_words: str = ""
     threshold: float | None = None
     commands: Sequence[str] = ()  # That measure the same on the GPU.
+    assembly: Mapping[str, Assembly] = field(default_factory=dict)  # By the kernel's signature.
 
     @property
     def speedup(self) -> float | None:

@@ -8,6 +8,7 @@ from collections.abc import Iterable, Iterator, Sequence
 
 from warpbook.base.units import counted, duration, percent, size, times
 from warpbook.diagnostics.gpu_parts import PARTS
+from warpbook.profile.assembly import Assembly
 from warpbook.profile.records import Kernel, Line, Profile, Run
 from warpbook.records.report import Counters, Launch, ModelledGpu, Work
 
@@ -209,3 +210,44 @@ def launch_shape(kernel: Kernel) -> str:
     shared = f", {size(launch.shared_bytes)} shared" if launch.shared_bytes else ""
     count = f"{kernel.launches:,} launches; the longest has " if kernel.launches > 1 else ""
     return f"{count}{shape}{shared}, occupancy {percent(launch.counters['occupancy'])}"
+
+
+def giga(rate: float) -> str:
+    return f"{rate / 1e9:,.0f}" if rate >= 99.5e9 else f"{rate / 1e9:.3g}"
+
+
+def registers(kernel: Kernel, assembly: Assembly | None) -> str:
+    residency = kernel.slowest.residency
+    if not (residency and residency.registers_per_thread):
+        return ""
+    words = f"A thread has {counted(residency.registers_per_thread, 'register')}"
+    if assembly is None or assembly.spilled_bytes is None:
+        return f"{words}."
+    if assembly.spilled_bytes:
+        return f"{words}, and spills {size(assembly.spilled_bytes)} to local memory."
+    if assembly.stack_bytes:
+        return f"{words} and spills none, but has {size(assembly.stack_bytes)} of local memory."
+    return f"{words}, and spills none."
+
+
+def block_limits(kernel: Kernel) -> dict[str, int]:
+    """Blocks that would fit on an SM, by the resource that is taken as the only limit."""
+    residency = kernel.slowest.residency
+    assert residency, "a launch with counters has it"
+    return {
+        "places for warps": residency.by_warp_slots,
+        "registers": residency.by_registers,
+        "shared memory": residency.by_shared_memory,
+        "places for blocks": residency.by_block_slots,
+    }
+
+
+def occupancy(kernel: Kernel) -> str:
+    seen, limits = kernel.slowest.counters, block_limits(kernel)
+    resource = min(limits, key=limits.__getitem__)
+    words, room = f"Occupancy is {percent(seen['occupancy'])}", limits[resource] * kernel.gpu.sms
+    if seen["blocks"] < room:
+        return (
+            f"{words}, limited by the grid: {seen['blocks']:,.0f} of the {room:,} blocks that fit."
+        )
+    return f"{words}, limited by an SM's {resource}."

@@ -1,0 +1,1 @@
+"""What all of a student's pages share: the frame, the colours, and highlighted code."""
