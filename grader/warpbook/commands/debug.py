@@ -1,9 +1,10 @@
 from enum import Enum
+from pathlib import Path
 from typing import Annotated
 
 import typer
 
-from warpbook.base.errors import EXIT_FAILED, EXIT_PASSED
+from warpbook.base.errors import EXIT_FAILED, EXIT_PASSED, WarpbookError
 from warpbook.commands._options import (
     BackendChoice,
     BackendOption,
@@ -39,18 +40,26 @@ def command(
         typer.Option(help="trace runs on the simulator. The others are NVIDIA's and need a GPU."),
     ] = None,
     whole: Annotated[bool, typer.Option("--all", help="Do not shorten a long trace.")] = False,
+    html: Annotated[
+        Path | None,
+        typer.Option(metavar="FILE", help="Write a replay of all the threads, as one page."),
+    ] = None,
     seed: SeedOption = None,
     backend: BackendOption = BackendChoice.auto,
     course_file: CourseOption = None,
 ) -> None:
     """Follow one thread through the smallest failing case, or start a debugger on it."""
     from warpbook.base.console import make_console
+    from warpbook.base.files import check_page_path
     from warpbook.content.course import open_book
     from warpbook.student import progress
     from warpbook.student.debugging.guide import Wishes, debug
     from warpbook.student.debugging.target import parse_position
     from warpbook.toolchain.session import Session
 
+    if html and (tool or (thread, block, launch) != (None, None, None)):
+        raise WarpbookError("--html shows every thread: choose the block and launch on the page.")
+    check_page_path(html)
     wishes = Wishes(
         tool=tool.value if tool else None,
         case=case,
@@ -63,6 +72,11 @@ def command(
     workspace, catalogue = open_book(course_file)
     exercise = progress.named_or_current(workspace, catalogue, name)
     session = Session.open(backend.value, workspace=workspace)
-    raise typer.Exit(
-        EXIT_PASSED if debug(make_console(), session, exercise, wishes) else EXIT_FAILED
-    )
+    console = make_console()
+    if html:
+        from warpbook.student.replay.saving import write_replay
+
+        is_clean = write_replay(console, session, exercise, wishes, html)
+    else:
+        is_clean = debug(console, session, exercise, wishes)
+    raise typer.Exit(EXIT_PASSED if is_clean else EXIT_FAILED)

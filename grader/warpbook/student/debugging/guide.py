@@ -11,14 +11,19 @@ from warpbook.base.console import printable
 from warpbook.base.errors import WarpbookError
 from warpbook.base.sources import Source
 from warpbook.content.manifest import Exercise
-from warpbook.grading.answer import grade_answer
 from warpbook.grading.programs import why_it_cannot_run
-from warpbook.grading.request import Request
 from warpbook.grading.results import ExerciseResult
 from warpbook.reports.text import print_finding
 from warpbook.student import progress
 from warpbook.student.debugging.gpu_tools import default_tool, run_on_gpu
-from warpbook.student.debugging.target import Position, Target, cases_of, is_traceable, target_of
+from warpbook.student.debugging.target import (
+    Position,
+    Target,
+    cases_of,
+    is_traceable,
+    survey,
+    target_of,
+)
 from warpbook.student.debugging.trace import run_traced, trace_lines
 from warpbook.toolchain.backend import Backend
 from warpbook.toolchain.session import Session
@@ -39,16 +44,6 @@ class Wishes:
     whole: bool = False
 
 
-def _survey(session: Session, exercise: Exercise, source: Source, seed: int) -> ExerciseResult:
-    request = Request(
-        seed, test_filter="-Fast.*", stop_at=is_traceable, runs_stub=True, keep_reports=True
-    )
-    result = grade_answer(session, exercise, source, request)
-    if result.status in ("error", "not-started"):
-        raise WarpbookError(f"there is nothing to debug: {result.reason}.")
-    return result
-
-
 def _choose(result: ExerciseResult, exercise: Exercise, wishes: Wishes) -> Target:
     finding = next(filter(is_traceable, result.findings), None)
     if finding and wishes.case in (None, finding.case):
@@ -61,6 +56,12 @@ def _choose(result: ExerciseResult, exercise: Exercise, wishes: Wishes) -> Targe
     return replace(target, **{name: value for name, value in chosen.items() if value is not None})
 
 
+def seed_for(session: Session, exercise: Exercise, wishes: Wishes) -> int:
+    """That of the last check, so that its failure comes back."""
+    last_seed = progress.load(session.workspace).entry(exercise).seed
+    return last_seed if wishes.seed is None else wishes.seed
+
+
 def debug(console: Console, session: Session, exercise: Exercise, wishes: Wishes) -> bool:
     """Returns whether the answer was free of findings."""
     about_a_thread = (wishes.block, wishes.thread, wishes.launch) != (None, None, None)
@@ -71,31 +72,29 @@ def debug(console: Console, session: Session, exercise: Exercise, wishes: Wishes
     if obstacle := why_it_cannot_run(simulated if tool == "trace" else session, exercise):
         raise WarpbookError(f"cannot debug {exercise.id} this way: {obstacle}.")
 
-    # The inputs of the last check, so that its failure comes back.
-    last_seed = progress.load(session.workspace).entry(exercise).seed
-    seed = last_seed if wishes.seed is None else wishes.seed
+    seed = seed_for(session, exercise, wishes)
     source = Source.read(exercise.answer)
-    survey = _survey(session if exercise.libraries else simulated, exercise, source, seed)
-    if survey.stages[0].state == "failed":
-        print_finding(console, survey.findings[0])
+    surveyed = survey(session if exercise.libraries else simulated, exercise, source, seed)
+    if surveyed.stages[0].state == "failed":
+        print_finding(console, surveyed.findings[0])
         return False
-    target = _choose(survey, exercise, wishes)
+    target = _choose(surveyed, exercise, wishes)
 
     if tool != "trace":
-        for finding in survey.findings[:1]:
+        for finding in surveyed.findings[:1]:
             print_finding(console, finding)
         console.print(printable(f"Starting {tool} with {target.case}, seed {seed}."), style="bold")
         return (
-            run_on_gpu(session, exercise, source, target.case, seed, tool) and not survey.findings
+            run_on_gpu(session, exercise, source, target.case, seed, tool) and not surveyed.findings
         )
 
     traced = run_traced(simulated, exercise, source, target, seed)
     if traced.status == "error":
         raise WarpbookError(f"the trace could not be made: {traced.reason}")
     if not traced.reports and not traced.findings:
-        known = "\n".join(f"  {case}" for case in cases_of(survey))
+        known = "\n".join(f"  {case}" for case in cases_of(surveyed))
         raise WarpbookError(f"there is no case called '{target.case}'. Among them are:", known)
-    findings = traced.findings or tuple(f for f in survey.findings if f.case == target.case)
+    findings = traced.findings or tuple(f for f in surveyed.findings if f.case == target.case)
     try:
         lines = list(trace_lines(traced, target, source))
         for line in lines if wishes.whole else _abridged(lines):
@@ -107,7 +106,7 @@ def debug(console: Console, session: Session, exercise: Exercise, wishes: Wishes
     console.print(
         f"\nSeed {seed}. Follow another thread with --thread, --block and --launch.", style="dim"
     )
-    return not survey.findings
+    return not surveyed.findings
 
 
 def _abridged(lines: list[Text]) -> list[Text]:

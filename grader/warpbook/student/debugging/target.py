@@ -5,8 +5,13 @@ from __future__ import annotations
 from dataclasses import dataclass
 
 from warpbook.base.errors import WarpbookError
+from warpbook.base.sources import Source
+from warpbook.content.manifest import Exercise
 from warpbook.diagnostics.symbols import short_name
+from warpbook.grading.answer import grade_answer
+from warpbook.grading.request import Request
 from warpbook.grading.results import ExerciseResult, Finding
+from warpbook.toolchain.session import Session
 
 Position = tuple[int, ...]
 ORIGIN = (0, 0, 0)
@@ -34,6 +39,17 @@ def cases_of(result: ExerciseResult) -> list[str]:
 def is_traceable(finding: Finding) -> bool:
     """Timed runs are far too large to trace."""
     return finding.stage in ("safe", "correct", "technique") and bool(finding.case)
+
+
+def survey(session: Session, exercise: Exercise, source: Source, seed: int) -> ExerciseResult:
+    """Runs the checks up to the first finding that can be traced."""
+    request = Request(
+        seed, test_filter="-Fast.*", stop_at=is_traceable, runs_stub=True, keep_reports=True
+    )
+    result = grade_answer(session, exercise, source, request)
+    if result.status in ("error", "not-started"):
+        raise WarpbookError(f"there is nothing to debug: {result.reason}.")
+    return result
 
 
 def target_of(finding: Finding, result: ExerciseResult) -> Target:
