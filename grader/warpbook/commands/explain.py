@@ -1,4 +1,4 @@
-"""`warpbook explain`: what a kind of finding means."""
+"""`warpbook explain`: what a kind of finding, or a term of the glossary, means."""
 
 import difflib
 import shutil
@@ -8,6 +8,7 @@ from typing import Annotated
 import typer
 
 from warpbook.base.errors import WarpbookError
+from warpbook.content.glossary import look_up, read_terms
 from warpbook.diagnostics.kinds import KINDS, Kind
 
 _WIDEST = 100
@@ -38,28 +39,35 @@ def _page(name: str, kind: Kind, width: int) -> str:
 
 
 def command(
-    kind: Annotated[
-        str | None,
+    words: Annotated[
+        list[str] | None,
         typer.Argument(
-            metavar="[KIND]",
-            help="The word in brackets after `error`; all are listed if left out.",
+            metavar="[KIND | TERM]",
+            help="The word in brackets after `error`, or a term such as `bank conflict`.",
             autocompletion=_complete,
             show_default=False,
         ),
     ] = None,
 ) -> None:
-    """Explain a kind of finding, with its usual causes."""
+    """Explain a kind of finding with its usual causes, or a term of the glossary."""
     width = max(40, min(shutil.get_terminal_size((_WIDEST, 0)).columns, _WIDEST))
-    if kind is None:
+    if not words:
         column = max(map(len, KINDS)) + 2
         for name, each in KINDS.items():
             print(_fill(each.summary, width, name.ljust(column)))
         return
-    name = kind.lower().rpartition("[")[2].strip("]: ").replace("_", "-").replace(" ", "-")
-    if name not in KINDS:
-        close = difflib.get_close_matches(name, KINDS, n=1)
-        raise WarpbookError(
-            f"there is no kind of finding called {kind}.",
-            f"Did you mean {close[0]}?" if close else "`warpbook explain` lists them.",
-        )
-    print(_page(name, KINDS[name], width))
+    asked = " ".join(words)
+    name = asked.lower().rpartition("[")[2].strip("]: ").replace("_", "-").replace(" ", "-")
+    if name in KINDS:
+        print(_page(name, KINDS[name], width))
+        return
+    terms = read_terms()
+    if term := look_up(terms, asked):
+        print(_fill(f"{', '.join(term.names)}: {term.meaning}", width))
+        return
+    known = [*KINDS, *(each for term in terms for each in term.names)]
+    close = difflib.get_close_matches(name, known, n=1)
+    raise WarpbookError(
+        f"there is no kind of finding called {asked}, and no such term in the glossary.",
+        f"Did you mean {close[0]}?" if close else "`warpbook explain` lists the kinds.",
+    )

@@ -28,6 +28,7 @@ def workbook_files(book: Path, catalogue: Catalogue) -> Files:
         ".gitignore": (TEMPLATES / "gitignore").read_bytes(),
         "docs/students.md": guide.replace(b"./warpbook", b"warpbook"),
         "docs/simulator.md": (book / "docs" / "simulator.md").read_bytes(),
+        "docs/glossary.md": (book / "docs" / "glossary.md").read_bytes(),
     }
     for exercise in catalogue:
         files |= public_files(exercise)
