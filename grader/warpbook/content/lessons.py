@@ -21,6 +21,10 @@ def without_pictures(markdown: str) -> str:
     return _FIGURE.sub(lambda figure: figure["text"] or f"Figure: {figure['words']}", markdown)
 
 
+def without_text_forms(markdown: str) -> str:
+    return _FIGURE.sub(lambda figure: figure[0].partition("\n")[0], markdown)
+
+
 def chapter_page(exercise: Exercise) -> Path:
     """It may not exist."""
     return exercise.folder.parent / "README.md"

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import threading
+import time
 from collections.abc import Callable
 from dataclasses import dataclass, field, replace
 
@@ -27,6 +28,7 @@ class Check:
     exercise: Exercise
     number: int  # Counts the checks of this process.
     stages: tuple[StageResult, ...]
+    by_save: bool = False
     findings: tuple[Finding, ...] = ()
     result: ExerciseResult | None = None
     trouble: str = ""  # Why there will be no result.
@@ -84,21 +86,26 @@ class Checker:
         """What is being built of warpbook itself, if anything."""
         return next(map(str, self._builds.running[:1]), "")
 
-    def check(self, exercise: Exercise) -> None:
+    def check(self, exercise: Exercise, *, by_save: bool = False) -> None:
         """Makes `exercise` the current one and checks it, in place of any check under way."""
         stages = tuple(StageResult(name, "not-run") for name in ("builds", *exercise.weights))
         with self._lock:
             self.current.cancel.set()
-            self.current = check = Check(exercise, self.current.number + 1, stages)
+            self.current = check = Check(exercise, self.current.number + 1, stages, by_save)
             self._threads = [thread for thread in self._threads if thread.is_alive()]
             self._threads.append(threading.Thread(target=self._run, args=[check], daemon=True))
             self._threads[-1].start()
+
+    def wait(self) -> None:
+        """Until the current check has its verdict, or the checker is closed."""
+        while self.current.running and any(thread.is_alive() for thread in self._threads):
+            time.sleep(0.05)
 
     def _saved(self, exercise: Exercise) -> None:
         """Saving another exercise's file moves there, unless that only put its stub back."""
         untouched = progress.load(self.session.workspace).status(exercise) == "not-started"
         if exercise == self.current.exercise or not untouched:
-            self.check(exercise)
+            self.check(exercise, by_save=True)
 
     def _run(self, check: Check) -> None:
         def change(changed: Callable[[Check], Check]) -> None:
