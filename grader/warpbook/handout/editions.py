@@ -37,12 +37,13 @@ from warpbook.verification.static import with_threshold
 _NOT_SHIPPED = (
     "book",
     "handout/templates",
-    *(f"commands/{name}.py" for name in ("calibrate", "export", "init", "new", "verify")),
+    *(f"commands/{name}.py" for name in ("calibrate", "export", "init", "new", "site", "verify")),
 )
 # The pages that students are sent to, and what their guide offers to those without Linux.
 _GUIDES = (
     "docs/students.md",
     "docs/simulator.md",
+    "docs/glossary.md",
     "docs/colab.ipynb",
     ".devcontainer/Dockerfile",
     ".devcontainer/devcontainer.json",
@@ -71,14 +72,20 @@ def refuse_what_cannot_run(exercises: Sequence[Exercise], backend: str) -> None:
         )
 
 
+def lesson_for_course(exercise: Exercise) -> str:
+    """The lesson, quoting the threshold that a course gave the exercise."""
+    lesson = read_text(exercise.lesson)
+    written = read_exercise(exercise.folder / "exercise.toml", exercise.folder).speed
+    if written and exercise.speed:
+        return with_threshold(lesson, written.threshold, exercise.speed.threshold)
+    return lesson
+
+
 def _exercise_files(exercise: Exercise) -> Files:
     files, public = public_files(exercise), f"exercises/{place_of(exercise)}"
     files[f"{public}/exercise.toml"] = manifest_text(exercise).encode()
-    written = read_exercise(exercise.folder / "exercise.toml", exercise.folder).speed
-    if written and exercise.speed:
-        lesson = read_text(exercise.lesson)
-        lesson = with_threshold(lesson, written.threshold, exercise.speed.threshold)
-        files[f"{public}/README.md"] = lesson.encode()
+    if exercise.speed:
+        files[f"{public}/README.md"] = lesson_for_course(exercise).encode()
     files[f"grader/checks/{place_of(exercise)}/{OWN_STUB}"] = stub_of(exercise)
     for name, stub in more_stubs(exercise).items():
         files[f"grader/checks/{place_of(exercise)}/{MORE_STUBS}/{name}"] = stub
