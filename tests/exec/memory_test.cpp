@@ -86,4 +86,13 @@ TEST_F(Engine, AnUnknownInstructionIsRefusedByNameAndLine) {
   }
 }
 
+TEST_F(Engine, ACachePolicyChangesNoResult) {
+  run(1, 32, R"(
+    createpolicy.fractional.L2::evict_last.b64 %d0, 1.0;
+    st.global.L2::cache_hint.u32 [%mine], %t, %d0;
+    applypriority.global.L2::evict_normal [%out], 128;)");
+  EXPECT_EQ(out(5), 5);
+  EXPECT_EQ(found(), Names{});
+}
+
 }  // namespace warpbook::sim
