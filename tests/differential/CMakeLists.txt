@@ -4,10 +4,10 @@ set(here ${CMAKE_CURRENT_SOURCE_DIR})
 set(built ${CMAKE_CURRENT_BINARY_DIR})
 file(GLOB headers programs/*.h)
 
-foreach(name instructions kernels)
+foreach(name instructions kernels matrices)
   add_custom_command(OUTPUT ${built}/${name}.cu
                      COMMAND Python3::Interpreter -B ${here}/generate_${name}.py ${built}/${name}.cu
-                     DEPENDS generate_${name}.py instruction_forms.py VERBATIM)
+                     DEPENDS generate_${name}.py instruction_forms.py matrix_forms.py VERBATIM)
 endforeach()
 
 function(add_replay test name)

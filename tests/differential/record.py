@@ -11,10 +11,12 @@ from pathlib import Path
 
 import generate_instructions
 import generate_kernels
+import generate_matrices
 from results import condense
 
 HERE = Path(__file__).resolve().parent
 PROBE = HERE.parents[1] / "grader/warpbook/toolchain/driver_probe.py"
+ARCHITECTURES = {"instructions": "90", "matrices": "90a"}
 
 
 def output_of(*command: str | Path) -> str:
@@ -22,8 +24,9 @@ def output_of(*command: str | Path) -> str:
 
 
 def run_on_gpu(source: Path, folder: Path, gpu_arch: int) -> str:
-    architecture = 90 if source.stem == "instructions" else 75
-    target = f"-gencode=arch=compute_{architecture},code=sm_{gpu_arch}"
+    architecture = ARCHITECTURES.get(source.stem, "75")
+    machine = architecture if architecture.endswith("a") else gpu_arch
+    target = f"-gencode=arch=compute_{architecture},code=sm_{machine}"
     program = folder / source.stem
     flags = ["-std=c++17", "-fmad=false", f"-I{HERE / 'programs'}", target]
     output_of("nvcc", *flags, source, "-o", program)
@@ -42,6 +45,7 @@ def main() -> None:
         folder = Path(temporary)
         (folder / "instructions.cu").write_text(generate_instructions.program())
         (folder / "kernels.cu").write_text(generate_kernels.program())
+        (folder / "matrices.cu").write_text(generate_matrices.program())
         sources = [*folder.glob("*.cu"), *(HERE / "programs").glob("*.cu")]
         outputs = list(pool.map(lambda source: run_on_gpu(source, folder, gpu["arch"]), sources))
 

@@ -68,6 +68,20 @@ struct BusySeconds {
   double lock_waiter;       // Added to that by each thread that waits.
 };
 
+// In cycles of the nominal clock, although a GPU slows down while its tensor cores are busy.
+struct TensorCosts {
+  // What an SM does in one. Narrower factors go faster in proportion, and wider ones slower.
+  double mma_multiply_adds;  // Of 16-bit factors, as is the next.
+  double wgmma_multiply_adds;
+  double double_multiply_adds;
+  // From the end of the work to its result.
+  double mma_latency;
+  double wgmma_latency;
+  double bulk_copy_latency;  // On top of the memory's own.
+  double bulk_copy_issue;    // For which the issuing thread is held up.
+  double repeated_l2_read;   // The share of its cost that is left when SMs read a line together.
+};
+
 // PCIe, and the links between GPUs. In seconds, but for the slowdowns.
 struct TransferCosts {
   double pcie_byte;
@@ -129,6 +143,7 @@ struct GpuSpec {
   Latencies latency;
   BusyCycles cycles;
   BusySeconds seconds;
+  TensorCosts tensor;
   TransferCosts transfers;
 
   double cycle_seconds() const { return 1 / (1e3 * clock_khz); }

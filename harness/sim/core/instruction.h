@@ -21,6 +21,7 @@ enum class Unit : std::uint8_t {
   // Those above are the arithmetic units.
   kLoadStore,
   kTexture,
+  kTensor,
   kShuffle,
   kBarrier,  // Barriers among warps; __syncwarp is kScheduler.
   kFence,
@@ -102,6 +103,13 @@ struct BarrierForm {
   bool has_thread_count = false;  // Without one, it waits for the whole block.
 };
 
+// One warp's part of a product on the tensor cores.
+struct ProductForm {
+  int multiply_adds;
+  int factor_bytes;      // Of one element of A or B.
+  int shared_bytes = 0;  // What wgmma reads of its factors from shared memory.
+};
+
 // How a program learns that asynchronous work is done.
 enum class AsyncQueue : std::uint8_t {
   kCopy,      // cp.async: by the thread's groups, or by an arrival at an mbarrier.
@@ -147,6 +155,8 @@ struct InstructionInfo {
   std::optional<MemoryForm> memory;
   std::optional<BarrierForm> barrier;
   std::optional<AsyncForm> async;
+  std::optional<ProductForm> product;
+  bool is_warp_wide = false;   // All 32 lanes must execute it together.
   bool result_varies = false;  // From lane to lane, even if its inputs do not.
 
   // The decoder fills in the rest.

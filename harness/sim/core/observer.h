@@ -86,8 +86,12 @@ struct ExecutionCounts {
   std::vector<std::uint64_t> lanes;      // The sum of its active lanes.
   std::vector<std::uint64_t> divergent;  // Times a branch split a warp.
   std::uint64_t blocks_run = 0;          // Fewer than the grid's when blocks were sampled.
+  double blocks_forecast = 0;            // Of those, the part that was too long to run.
   std::uint64_t longest_warp = 0;        // Instructions that the busiest warp issued.
 };
+
+// A scout throws this once it has seen enough of a block.
+struct EarlyStop {};
 
 class Observer {
  public:
@@ -115,6 +119,9 @@ class Observer {
   // Once all its blocks have run to their ends. `slot` is that of the first.
   virtual void on_cluster_finished(int /*slot*/) {}
   virtual void on_block_end(std::uint64_t /*block*/, int /*slot*/) {}
+  // Asked before the end of a launch in which blocks were left out. If there is a scout, it alone
+  // sees the start of each block that a GPU would begin with.
+  virtual Observer* scout() { return nullptr; }
   virtual void on_launch_end(const ExecutionCounts&) {}
 };
 

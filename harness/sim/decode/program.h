@@ -2,6 +2,7 @@
 #pragma once
 
 #include <deque>
+#include <memory>
 #include <span>
 #include <tuple>
 
@@ -53,12 +54,19 @@ struct Op {
   Register guard;
   std::int64_t displacement = 0;  // Added to an address.
 
-  // The rest is for memory instructions.
+  // For memory instructions.
   bool fills_register = false;  // One element of the register's own width: no packing is needed.
   MemoryForm memory;
   alu::AtomicFunction global_atomic = nullptr;
   alu::AtomicFunction shared_atomic = nullptr;
 
+  // What a decode function worked out for its own Op, where that does not fit in `operands.mode`.
+  std::shared_ptr<const void> plan;
+
+  template <typename Plan>
+  const Plan& plan_as() const {
+    return *static_cast<const Plan*>(plan.get());
+  }
   const Register& source(int index) const { return registers[destinations + index]; }
   std::span<const Register> results() const { return registers.first(destinations); }
   std::span<const Register> sources() const { return registers.subspan(destinations); }

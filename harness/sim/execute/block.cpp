@@ -137,6 +137,7 @@ void start_block(LaunchState& state, Block& block, std::uint64_t index) {
     warp.paths.emplace_back().lanes = warp.present;
     warp.watch.reset();
     if (warp.shadow.any()) warp.shadow.reset();
+    warp.matrices.reset();
     if (needs_stacks) start_stacks(warp);
   }
 }

@@ -1,6 +1,7 @@
 #include <algorithm>
 
 #include "sim/execute/state.h"
+#include "sim/tensor/in_flight.h"
 
 namespace warpbook::sim::engine {
 namespace {
@@ -147,6 +148,7 @@ void run_with_shadow(Warp& warp, const Op& op, LaneMask lanes) {
     require_defined(warp, op.guard, lanes, op.pc, "branch");
     active = warp.passing(op, lanes);
   }
+  if (warp.shadow.is_held()) follow_accumulators(warp, op, active);
   if (op.taint_flow == TaintFlow::kByBody) return op.execute(warp.registers, op.operands, lanes);
 
   LaneMask tainted = 0;

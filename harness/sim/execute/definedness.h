@@ -39,6 +39,11 @@ class RegisterShadow {
  public:
   // While this is false, which is nearly always, no operation needs to look further.
   bool any() const { return tainted_registers_ != 0; }
+  // Keeps any() true while a wgmma is in flight, so that each Op comes to run_with_shadow().
+  void hold(bool is_held) {
+    tainted_registers_ = (tainted_registers_ & ~kHeld) | (is_held ? kHeld : 0);
+  }
+  bool is_held() const { return (tainted_registers_ & kHeld) != 0; }
 
   LaneMask lanes(const Register& reg) const {
     const std::size_t slot = reg.at / kSlotBytes;
@@ -58,8 +63,10 @@ class RegisterShadow {
     Lanes<Taint> taints;
   };
 
-  std::uint32_t tainted_registers_ = 0;
-  std::vector<LaneMask> lanes_;  // By slot.
+  static constexpr std::uint32_t kHeld = 1U << 31;
+
+  std::uint32_t tainted_registers_ = 0;  // Their number, and kHeld.
+  std::vector<LaneMask> lanes_;          // By slot.
   std::vector<std::unique_ptr<Detail>> details_;
 };
 

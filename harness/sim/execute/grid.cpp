@@ -38,7 +38,7 @@ class Grid {
     }
     while (!resident_.empty()) retire(resident_.size() - 1);
     state_.counts.blocks_run = order_.started();
-    state_.result.sampled =
+    state_.result.sampled |=
         state_.result.lower_bound || (!state_.result.stopped && order_.started() < blocks_);
   }
 

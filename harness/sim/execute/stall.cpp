@@ -14,6 +14,7 @@ constexpr std::uint64_t kCreditPerPage = 1 << 15;
 std::uint64_t weight_of(const InstructionInfo& info, Terminator terminator,
                         const LaunchState::BasicBlockCounts& counts) {
   if (info.is_arithmetic()) return counts.warps * (info.is(Unit::kSpecial) ? 8 : 1);
+  if (info.product) return counts.warps * info.product->multiply_adds / 16;
   if (terminator == Terminator::kBranch) return counts.warps;
   if (info.is(AccessKind::kAtomic) || info.is(Unit::kTexture) || terminator == Terminator::kCall) {
     return 8 * counts.warps + 4 * counts.lanes;

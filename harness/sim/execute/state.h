@@ -78,6 +78,7 @@ struct ShadowedBytes {
 struct LaunchContext;
 struct LaunchState;
 struct Block;
+struct MatrixState;
 
 struct Warp {
   struct alignas(64) Slot {
@@ -102,6 +103,7 @@ struct Warp {
   ShadowedBytes local;
   std::uint32_t local_stride = 0;
   std::vector<Slot> slots;
+  std::shared_ptr<MatrixState> matrices;  // Null until a matrix instruction needs it.
 
   template <typename T>
   T* lanes(const Register& reg) const {
@@ -226,6 +228,7 @@ struct LaunchState {
   StallMeter stall;
   std::uint64_t printed_bytes = 0;
   std::uint64_t bad_accesses = 0;
+  std::uint64_t multiply_adds = 0;  // That the tensor cores have computed.
   LaunchResult result;
 
   // The first error is the one that sticks.

@@ -116,6 +116,8 @@ class Pricer {
         return delay(runs_, gpu_.latency.fence);
       case Unit::kBranch:
         return delay(runs_, step.issues * gpu_.latency.branch);
+      case Unit::kTensor:
+        return delay(runs_, chain);
       case Unit::kLoadStore:  // Priced by the accesses that it made.
       case Unit::kScheduler:
         return;

@@ -12,6 +12,7 @@ from warpbook.diagnostics.wording import (
     control,
     lifetimes,
     limits,
+    matrices,
     races,
     streams,
     verdicts,
@@ -49,7 +50,7 @@ _BY_KIND: dict[str, Callable[[Case], Words | None]] = {
 
 
 def word(case: Case) -> Words:
-    words = _BY_KIND[case.kind](case)
+    words = matrices.BY_PROBLEM.get((case.kind, case.problem), _BY_KIND[case.kind])(case)
     if words is None:
         raise WarpbookError(f"there are no words for the finding {case.kind}/{case.problem}")
     return words
