@@ -6,6 +6,15 @@
 
 constexpr int kSamples = 1536;
 
+#ifdef __CUDACC_DEBUG__
+// With -G, nvcc 13.5 cannot compile its own __dp4a.
+#define __dp4a dp4a_in_ptx
+__device__ unsigned dp4a_in_ptx(unsigned a, unsigned b, unsigned sum) {
+  asm("dp4a.u32.u32 %0, %1, %2, %0;" : "+r"(sum) : "r"(a), "r"(b));
+  return sum;
+}
+#endif
+
 template <typename T>
 __device__ T as(Bits bits) {
   T value;
