@@ -89,6 +89,8 @@ def compile_answer(
                 for unit in units
             ]
         except CompileFailure:
+            if command == "debug_ptx":  # nvcc compiles some right code only when it optimises.
+                return []
             # This counts only if the commands before it, those for the simulator, succeeded.
             if gpu and command != commands[0] and arch < session.toolchain.arch_for(exercise.arch):
                 raise GpuTooOld(gpu) from None

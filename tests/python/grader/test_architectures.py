@@ -68,6 +68,12 @@ def test_an_error_is_not_buried_under_those_of_the_other_standard(session, exerc
     assert '"y" is undefined' in failure.value.log and "lerp" not in failure.value.log
 
 
+def test_an_answer_that_compiles_only_when_optimised_is_still_checked(session, exercise):
+    only_optimised = "#ifdef __CUDACC_DEBUG__\n#error as nvcc 13.5 does for __dp4a\n#endif\n"
+    result = grade_answer(session, exercise, Source(exercise.answer, only_optimised + RIGHT))
+    assert result.status == "passed", result.findings
+
+
 def test_an_answer_too_new_for_the_gpu_is_left_to_the_simulator(session, exercise, monkeypatch):
     monkeypatch.setattr("warpbook.grading.answer.build_targets", lambda *_: ["checks_vector_add"])
     source, request = Source(exercise.answer, NEEDS_SM_80), Request(consults_simulator=True)
