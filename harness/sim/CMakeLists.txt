@@ -27,6 +27,8 @@ file(GLOB parser_sources CONFIGURE_DEPENDS ptx/*.cpp)
 set_source_files_properties(${parser_sources} PROPERTIES UNITY_GROUP parser)
 file(GLOB model_sources CONFIGURE_DEPENDS model/*.cpp)
 set_source_files_properties(${model_sources} PROPERTIES UNITY_GROUP model)
+file(GLOB async_checker_sources CONFIGURE_DEPENDS checkers/asynchronous/*.cpp)
+set_source_files_properties(${async_checker_sources} PROPERTIES UNITY_GROUP async_checker)
 set_target_properties(warpbook_sim_core PROPERTIES UNITY_BUILD ON UNITY_BUILD_MODE GROUP)
 
 add_subdirectory(runtime)

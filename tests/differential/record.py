@@ -16,7 +16,13 @@ from results import condense
 
 HERE = Path(__file__).resolve().parent
 PROBE = HERE.parents[1] / "grader/warpbook/toolchain/driver_probe.py"
-ARCHITECTURES = {"instructions": "90", "matrices": "90a"}
+ARCHITECTURES = {
+    "async_copies": "90",
+    "bulk_copies": "90",
+    "clusters": "90",
+    "instructions": "90",
+    "matrices": "90a",
+}
 
 
 def output_of(*command: str | Path) -> str:

@@ -166,8 +166,10 @@ class Case:
 
     @cached_property
     def _declaration(self) -> snippets.Declaration | None:
-        place = self.site("allocated").place or self.first.place
-        return snippets.declaration(place, self.name) if place and self.name else None
+        # A helper function may stand above the declaration, but its caller does not.
+        places = self.site("allocated").places[:1] or self.first.places
+        found = (snippets.declaration(place, self.name) for place in places if self.name)
+        return next(filter(None, found), None)
 
     @property
     def element_bytes(self) -> int | None:

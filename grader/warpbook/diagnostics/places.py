@@ -70,7 +70,10 @@ class Locator:
 
     def _place(self, compiled_path: str, line: int, column: int) -> Place | None:
         file = self._file(compiled_path)
-        return Place(file, line, column) if file and 0 < line <= len(file.lines) else None
+        if file is None or not 0 < line <= len(file.lines):
+            return None
+        start = _start_of_asm(file, line)
+        return Place(file, start) if start else Place(file, line, column)
 
     def _file(self, compiled_path: str) -> File | None:
         for source in self.sources:
@@ -86,6 +89,16 @@ class Locator:
                     continue
             return self.files[path]
         return None
+
+
+def _start_of_asm(file: File, line: int) -> int | None:
+    """nvcc puts an asm statement on its last line, but the first says what it does."""
+    for start in range(line - 1, 0, -1):
+        if ";" in file.code[start - 1] or file.code[start - 1].lstrip().startswith("#"):
+            break
+        if re.search(r"\b(asm|__asm__)\b", file.code[start - 1]):
+            return start
+    return None
 
 
 def _own_frames(frames: Sequence[Frame]) -> Iterator[Frame]:

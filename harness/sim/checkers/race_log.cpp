@@ -9,12 +9,6 @@ namespace {
 // An unrolled loop can race at millions of pairs of instructions, all on the same two lines.
 constexpr std::size_t kMostCases = 512;
 
-Dim3 unflatten(std::uint64_t index, Dim3 extent) {
-  return {static_cast<std::uint32_t>(index % extent.x),
-          static_cast<std::uint32_t>(index / extent.x % extent.y),
-          static_cast<std::uint32_t>(index / extent.x / extent.y)};
-}
-
 const char* role_of(const AccessSite& site) {
   if (site.is_atomic) return "atomic";
   return is_write(site.use) ? "write" : "read";
@@ -87,40 +81,6 @@ int distance_of(const Race& race) {
   return race.earlier.thread() / kWarpSize == race.later.thread() / kWarpSize ? 0 : 1;
 }
 
-// Whether the write is meant to follow the read. With a barrier between the two in the code, they
-// can only have met across the end of a loop, which turns their order round.
-bool overwrites(const LaunchInfo& launch, std::uint32_t read, std::uint32_t write,
-                bool same_block) {
-  const auto between = launch.instructions.subspan(std::min(read, write),
-                                                   std::max(read, write) - std::min(read, write));
-  const bool barrier = same_block && std::ranges::any_of(between, [](const InstructionInfo& info) {
-                         return info.barrier.has_value();
-                       });
-  return (read < write) != barrier;
-}
-
-void describe_buffer(const Race& race, const LaunchInfo& launch, Finding& finding) {
-  auto offset = static_cast<std::int64_t>(race.offset);
-  finding.facts.set(fact::kSpace, race.allocation != nullptr ? "global" : "shared");
-  if (const Allocation* allocation = race.allocation) {
-    if (!allocation->name.empty()) finding.facts.set(fact::kBuffer, allocation->name);
-    finding.facts.set(fact::kBufferBytes, allocation->size);
-    if (!allocation->allocated_at.empty()) {
-      finding.sites.push_back({"allocated", {}, allocation->allocated_at, {}, {}});
-    }
-  } else {
-    const auto variable = std::ranges::find_if(launch.shared_variables, [&](const auto& entry) {
-      return race.offset >= entry.offset && race.offset < entry.offset + entry.size;
-    });
-    if (variable != launch.shared_variables.end()) {
-      finding.facts.set(fact::kBuffer, variable->name);
-      finding.facts.set(fact::kBufferBytes, variable->size);
-      offset -= variable->offset;
-    }
-  }
-  finding.facts.set(fact::kOffset, offset);
-}
-
 Finding finding_of(const Race& race, const LaunchInfo& launch, const AccessSites& sites) {
   Stamp first = race.later;
   Stamp second = race.earlier;
@@ -142,7 +102,7 @@ Finding finding_of(const Race& race, const LaunchInfo& launch, const AccessSites
     const DeviceSite* lines = launch.instructions[race.signal_pc].site;
     finding.sites.push_back({"signal", lines != nullptr ? *lines : DeviceSite{}, {}, {}, {}});
   }
-  describe_buffer(race, launch, finding);
+  describe_buffer(launch, race.allocation, race.offset, finding);
   finding.facts.set(fact::kKernel, launch.kernel);
   finding.facts.set(fact::kBetween, kDistances[distance_of(race)]);
   finding.facts.set(fact::kAccessBytes, sites[first.site()].width);
@@ -161,6 +121,45 @@ Finding finding_of(const Race& race, const LaunchInfo& launch, const AccessSites
 }
 
 }  // namespace
+
+Dim3 unflatten(std::uint64_t index, Dim3 extent) {
+  return {static_cast<std::uint32_t>(index % extent.x),
+          static_cast<std::uint32_t>(index / extent.x % extent.y),
+          static_cast<std::uint32_t>(index / extent.x / extent.y)};
+}
+
+bool overwrites(const LaunchInfo& launch, std::uint32_t read, std::uint32_t write,
+                bool same_block) {
+  const auto between = launch.instructions.subspan(std::min(read, write),
+                                                   std::max(read, write) - std::min(read, write));
+  const bool barrier = same_block && std::ranges::any_of(between, [](const InstructionInfo& info) {
+                         return info.barrier.has_value();
+                       });
+  return (read < write) != barrier;
+}
+
+void describe_buffer(const LaunchInfo& launch, const Allocation* allocation, std::uint64_t at,
+                     Finding& finding) {
+  auto offset = static_cast<std::int64_t>(at);
+  finding.facts.set(fact::kSpace, allocation != nullptr ? "global" : "shared");
+  if (allocation != nullptr) {
+    if (!allocation->name.empty()) finding.facts.set(fact::kBuffer, allocation->name);
+    finding.facts.set(fact::kBufferBytes, allocation->size);
+    if (!allocation->allocated_at.empty()) {
+      finding.sites.push_back({"allocated", {}, allocation->allocated_at, {}, {}});
+    }
+  } else {
+    const auto variable = std::ranges::find_if(launch.shared_variables, [&](const auto& entry) {
+      return at >= entry.offset && at < entry.offset + entry.size;
+    });
+    if (variable != launch.shared_variables.end()) {
+      finding.facts.set(fact::kBuffer, variable->name);
+      finding.facts.set(fact::kBufferBytes, variable->size);
+      offset -= variable->offset;
+    }
+  }
+  finding.facts.set(fact::kOffset, offset);
+}
 
 void RaceLog::add(const Race& race) {
   const std::uint64_t a = race.earlier.site();

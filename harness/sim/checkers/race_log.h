@@ -34,6 +34,14 @@ struct Race {
   bool is_note() const { return cause >= Cause::kSameValue; }
 };
 
+Dim3 unflatten(std::uint64_t index, Dim3 extent);
+// Whether the write is meant to follow the read. With a barrier between the two in the code, they
+// can only have met across the end of a loop, which turns their order round.
+bool overwrites(const LaunchInfo& launch, std::uint32_t read, std::uint32_t write, bool same_block);
+// Adds the facts that name byte `at` of an allocation or, if that is null, of shared memory.
+void describe_buffer(const LaunchInfo& launch, const Allocation* allocation, std::uint64_t at,
+                     Finding& finding);
+
 class RaceLog {
  public:
   void add(const Race& race);

@@ -6,6 +6,7 @@
 #include <bit>
 #include <unordered_map>
 
+#include "sim/checkers/asynchronous/checker.h"
 #include "sim/checkers/race_log.h"
 #include "sim/checkers/shadow.h"
 #include "sim/checkers/thread_order.h"
@@ -44,6 +45,7 @@ class RaceChecker final : public Observer {
     forget_launch();
     launch_ = launch;
     sites_.reset(launch_);
+    leaves_plain_shared_ = has_phased_barriers(launch);
     const auto warps = static_cast<int>((launch.block.count() + kWarpSize - 1) / kWarpSize);
     if (order_.begin_launch(warps)) pool_ = {};
     launch_time_ = order_.now();
@@ -82,6 +84,10 @@ class RaceChecker final : public Observer {
 
   void on_access(const WarpStep& step, const WarpAccess& access) override {
     if (access.space == MemorySpace::kLocal || access.space == MemorySpace::kConstant) return;
+    if (leaves_plain_shared_ && access.space == MemorySpace::kShared &&
+        access.ordering == Ordering::kPlain) {
+      return;
+    }
     const std::uint32_t site = sites_.find(step.pc, access);
     if (site == AccessSites::kNone || order_.exhausted()) return;
     step_ = &step;
@@ -101,6 +107,21 @@ class RaceChecker final : public Observer {
       if (!write_whole_line(site)) write(site, step.active);
     } else {
       synchronising_access(site);
+    }
+  }
+
+  void on_async_access(const WarpStep& step, const AsyncAccess& access) override {
+    if (access.allocation == nullptr || access.queue == AsyncQueue::kCopy) return;
+    replay_as_own_accesses(step, access, *this);
+  }
+
+  void on_async_event(const WarpStep& step, const AsyncEvent& event) override {
+    using enum AsyncEvent::Kind;
+    const SyncObject object =
+        sync_object_at(~event.barrier.block, event.barrier.offset / kWordBytes);
+    if (event.kind == kPhaseSeen) order_.depart(step.slot, step.warp, object);
+    if (event.kind == kArrive || event.kind == kCopiesArrive || event.kind == kBytesArrive) {
+      order_.arrive(step.slot, step.warp, step.active, object);
     }
   }
 
@@ -517,6 +538,7 @@ class RaceChecker final : public Observer {
   FindingLog& findings_;
   LaunchInfo launch_;
   Time launch_time_ = 0;
+  bool leaves_plain_shared_ = false;  // To the checker of asynchronous launches.
   AccessSites sites_;
   ThreadOrder order_;
   RaceLog log_;

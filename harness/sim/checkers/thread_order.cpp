@@ -174,6 +174,33 @@ void ThreadOrder::acquire(int slot, int thread, SyncObject object, Reach reach) 
   block.warps[thread / kWarpSize].lanes_ahead |= 1U << thread % kWarpSize;
 }
 
+void ThreadOrder::arrive(int slot, int warp, LaneMask lanes, SyncObject object) {
+  Block& block = blocks_[slot];
+  Warp& state = block.warps[warp];
+  const Time time = tick();
+  const auto publish = [&](int group, LaneMask covered, Time until) {
+    release_acquire_.publish(block.index, group,
+                             {object, false, covered, {0, until, until}, time, 0});
+  };
+  block.uses_release_acquire = true;
+  publish(warp, lanes, time);
+  if (state.last_sync > block.last_barrier) publish(warp, kAllLanes, state.last_sync);
+  publish(ReleaseAcquire::kWholeBlock, kAllLanes, block.last_barrier);
+  share_acquired(state, lanes);
+  HappensBefore& released = release_acquire_.released_at(object);
+  released.add({{time, time, time}, 0, object});
+  released.merge(state.acquired);
+  released.merge(block.acquired);
+}
+
+// The whole warp gains what some of its lanes have waited for, which can only hide a race.
+void ThreadOrder::depart(int slot, int warp, SyncObject object) {
+  const HappensBefore* released = release_acquire_.find_released_at(object);
+  if (released == nullptr) return;
+  blocks_[slot].uses_release_acquire = true;
+  blocks_[slot].warps[warp].acquired.merge(*released);
+}
+
 // By program order, barriers and warp syncs.
 bool ThreadOrder::follows_in_block(const Block& block, const Stamp& access, bool is_read,
                                    int thread) {

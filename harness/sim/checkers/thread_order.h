@@ -33,6 +33,10 @@ class ThreadOrder {
   // With less than kDeviceReach, the thread's next fence does the rest.
   void acquire(int slot, int thread, SyncObject object, Reach reach = kDeviceReach);
 
+  // At an mbarrier or a cluster's barrier. They need no fences.
+  void arrive(int slot, int warp, LaneMask lanes, SyncObject object);
+  void depart(int slot, int warp, SyncObject object);
+
   // When the block last passed a barrier, or else began.
   Time last_barrier(int slot) const { return blocks_[slot].last_barrier; }
   // How the access stands to what this running thread does now. `is_read` describes that access.

@@ -25,7 +25,7 @@ struct Extent {
   std::uint64_t offset;  // In the allocation, or in the block's shared memory.
   std::uint32_t bytes;
   int lane;                           // The one that issued the work.
-  const std::byte* stored = nullptr;  // Stores: what is about to be written.
+  const std::byte* stored = nullptr;  // Copies: where the bytes are while on their way.
 };
 
 // One side of a copy, or an operand of a matrix product. Always in bounds.
@@ -41,11 +41,13 @@ struct AsyncAccess {
 
 struct AsyncEvent {
   enum class Kind : std::uint8_t {
-    kCommit,         // The lanes close a group of `queue`.
-    kWaitGroups,     // All but their latest `pending` groups of `queue` are done.
-    kWaitReads,      // Likewise, but those have only finished reading their sources.
-    kProxyFence,     // fence.proxy.async, for shared memory.
-    kInit,           // Of `barrier`.
+    kCommit,      // The lanes close a group of `queue`.
+    kWaitGroups,  // All but their latest `pending` groups of `queue` are done.
+    kWaitReads,   // Likewise, but those have only finished reading their sources.
+    kProxyFence,  // fence.proxy.async, for shared memory.
+    kInitFence,   // fence.mbarrier_init.
+    kInit,        // Of `barrier`.
+    kInvalidate,
     kArrive,         // The lanes arrive at `barrier`.
     kCopiesArrive,   // Their earlier cp.async will, once done.
     kBytesArrive,    // The work that they have just issued will, once done.
@@ -57,6 +59,8 @@ struct AsyncEvent {
   AsyncQueue queue = AsyncQueue::kMbarrier;
   std::uint32_t pending = 0;
   BarrierAddress barrier{};
+  bool is_relaxed = false;  // An arrival that is no release.
+  bool by_parity = false;   // A wait that names no arrival's state.
 };
 
 }  // namespace warpbook::sim

@@ -92,9 +92,10 @@ struct MemoryForm {
   ElementKind element = ElementKind::kUnsigned;
   std::uint8_t element_bytes = 0;
   std::uint8_t elements = 1;
-  bool non_coherent = false;  // ld.nc: the program promises that the kernel does not write there.
-  bool bypasses_l1 = false;   // ld.cg and ld.cv.
-  std::string_view type;      // As PTX spells it, for display.
+  bool non_coherent = false;   // ld.nc: the program promises that the kernel does not write there.
+  bool bypasses_l1 = false;    // ld.cg and ld.cv.
+  bool spans_cluster = false;  // shared::cluster, and not only the block's own shared memory.
+  std::string_view type;       // As PTX spells it, for display.
 };
 
 struct BarrierForm {

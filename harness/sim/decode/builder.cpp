@@ -38,6 +38,13 @@ constexpr SpecialRegister kSpecialRegisters[] = {
     {"%total_smem_size", Special::kSharedBytes, Variation::kFixed},
     {"%envreg1", Special::kWorkspaceHigh, Variation::kFixed},
     {"%envreg2", Special::kWorkspaceLow, Variation::kFixed},
+    {"%cluster_nctaid", Special::kClusterSize, Variation::kUniform},
+    {"%nclusterid", Special::kClusterCount, Variation::kUniform},
+    {"%cluster_nctarank", Special::kBlocksPerCluster, Variation::kUniform},
+    {"%is_explicit_cluster", Special::kIsExplicitCluster, Variation::kUniform},
+    {"%clusterid", Special::kCluster, Variation::kUniform},
+    {"%cluster_ctaid", Special::kBlockInCluster, Variation::kUniform},
+    {"%cluster_ctarank", Special::kRankInCluster, Variation::kUniform},
 };
 
 std::uint64_t immediate(const ptx::Operand& operand, std::string_view type) {
@@ -82,7 +89,9 @@ std::span<const ptx::Operand> items_of(const ptx::Operand& operand) {
 
 std::optional<StateSpace> space_named(std::string_view modifier) {
   if (modifier == "global") return StateSpace::kGlobal;
-  if (modifier == "shared" || modifier == "shared::cta") return StateSpace::kShared;
+  if (modifier == "shared" || modifier == "shared::cta" || modifier == "shared::cluster") {
+    return StateSpace::kShared;
+  }
   if (modifier == "local") return StateSpace::kLocal;
   if (modifier == "const") return StateSpace::kConstant;
   if (modifier.starts_with("param")) return StateSpace::kParameter;
@@ -296,6 +305,15 @@ Address Builder::address(const ptx::Operand& operand, StateSpace space) {
   ptx::Operand name;
   name.name = operand.name;
   return {named_source(name, storage), operand.offset};
+}
+
+Register Builder::generic_address(const ptx::Operand& operand, StateSpace space) {
+  auto [base, displacement] = address(operand, space);
+  if (space == StateSpace::kShared) {
+    base = prepare(extend_unsigned, Storage::kWide, {base});
+    displacement = static_cast<std::int64_t>(base_of(Window::kShared) + displacement);
+  }
+  return displacement == 0 ? base : prepare(add_displacement, Storage::kWide, {base}, displacement);
 }
 
 std::optional<Register> Builder::kernel_parameter(const ptx::Operand& address, int skip, int bytes,

@@ -32,6 +32,8 @@ class Builder {
   Register scratch(Storage storage);
   // An operand in brackets.
   Address address(const ptx::Operand& operand, StateSpace space);
+  // Likewise, but as one register that holds the generic address.
+  Register generic_address(const ptx::Operand& operand, StateSpace space);
   // The value `skip` bytes after `address`, if that is a fixed place among the kernel's parameters.
   std::optional<Register> kernel_parameter(const ptx::Operand& address, int skip, int bytes,
                                            bool is_signed, Storage storage);

@@ -143,6 +143,7 @@ class Linker {
 Program decode(const InstructionTable& table, const Symbols& symbols, const ptx::Function& kernel) {
   Program program;
   program.info.max_threads = kernel.max_threads;
+  program.info.required_cluster = kernel.required_cluster;
   Linker(table, symbols, program).link(kernel);
   program.info.is_asynchronous = std::ranges::any_of(
       program.instructions, [](const InstructionInfo& info) { return info.async.has_value(); });

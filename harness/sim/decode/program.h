@@ -85,6 +85,7 @@ enum class Collective : std::uint32_t {
   kBallot,
   kMatchAny,
   kMatchAll,
+  kElect,
   kAdd,
   kMinSigned,
   kMaxSigned,
@@ -143,12 +144,15 @@ struct CallSite {
 };
 
 struct Warp;
+struct Deadlock;
 
 // Of a Terminator::kWait. execute/waits.cpp runs it.
 struct WaitForm {
   bool (*is_ready)(Warp& warp, const Op& op, LaneMask lanes);  // Asked again and again.
   void (*finish)(Warp& warp, const Op& op, LaneMask lanes);    // Called once, as the lanes go on.
   bool may_fail = false;  // `finish` may be called although they are not ready.
+  // Why they never will be. Null if some other wait must be to blame.
+  Deadlock (*explain)(Warp& warp, const Op& op, LaneMask lanes) = nullptr;
 };
 
 struct DecodedFunction {

@@ -2,6 +2,7 @@
 // instructions can confirm; anything else goes lane by lane through resolve().
 #include <algorithm>
 
+#include "sim/asynchronous/cluster.h"
 #include "sim/execute/operations.h"
 #include "sim/execute/transfer.h"
 
@@ -102,6 +103,14 @@ template <int kSize, typename Act>
   return active & ~done;
 }
 
+[[gnu::noinline]] void notify_of_remote(const Warp& warp, const WarpStep& step,
+                                        const WarpAccess& access) {
+  const int slot = owner_of(*warp.block, access.memory).slot;
+  for (Observer* observer : warp.context->launch.observers) {
+    observer->on_remote_access(step, access, slot);
+  }
+}
+
 [[gnu::always_inline]] inline void notify_observers(const Warp& warp, const Op& op,
                                                     const Part& part, AccessKind kind, int size,
                                                     bool continuation,
@@ -114,6 +123,10 @@ template <int kSize, typename Act>
   const WarpAccess access{part.space,      kind,         op.memory.ordering, op.memory.scope, size,
                           part.allocation, &part.offset, part.bytes,         stored,          wrote,
                           part.contiguous, continuation, part.lane_stride,   changed};
+  if (part.space == MemorySpace::kShared && part.bytes != warp.block->shared.bytes.data())
+      [[unlikely]] {
+    return notify_of_remote(warp, step, access);
+  }
   for (Observer* observer : warp.context->launch.observers) observer->on_access(step, access);
 }
 

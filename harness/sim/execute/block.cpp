@@ -1,6 +1,7 @@
 // Sets a block up, and gives its warps their turns.
 #include <algorithm>
 
+#include "sim/asynchronous/cluster.h"
 #include "sim/execute/block_order.h"
 #include "sim/execute/waits.h"
 
@@ -50,6 +51,21 @@ std::uint64_t special_value(const Warp& warp, int lane, const Invariant& invaria
       return launch.dynamic_shared_bytes;
     case Special::kSharedBytes:
       return context.shared_bytes;
+    case Special::kClusterSize:
+      return along(launch.cluster, invariant.width);
+    case Special::kClusterCount:
+      return along(launch.grid, invariant.width) / along(launch.cluster, invariant.width);
+    case Special::kBlocksPerCluster:
+      return launch.cluster.count();
+    case Special::kIsExplicitCluster:
+      return launch.explicit_cluster ? 1 : 0;
+    case Special::kCluster:
+      return along(position_in(launch.grid, warp.block->index), invariant.width) /
+             along(launch.cluster, invariant.width);
+    case Special::kBlockInCluster:
+      return along(position_in(launch.cluster, rank_of(*warp.block)), invariant.width);
+    case Special::kRankInCluster:
+      return rank_of(*warp.block);
     case Special::kWorkspaceHigh:
       return context.workspace >> 32;
     default:
@@ -148,6 +164,7 @@ Progress run_block(LaunchState& state, Block& block) {
   std::uint32_t shuffle = seed == 0 ? 0 : scramble(seed + block.index) % kWarpSize;
   if (state.context.launch.reverses_order) shuffle = ~shuffle;
   const std::uint32_t places = std::bit_ceil(block.warps.size());
+  const bool is_alone = state.context.launch.cluster.count() == 1;
   bool polled = false;
   for (;;) {
     bool worked = false;
@@ -166,7 +183,7 @@ Progress run_block(LaunchState& state, Block& block) {
                 (warp.issued != before || block.live_warps != live_before);
     }
     if (block.live_warps == 0) return Progress::kFinished;
-    if (!worked && time_out_waits(block)) continue;
+    if (!worked && is_alone && time_out_waits(block)) continue;
     if (!worked) return spinning ? Progress::kSpinning : Progress::kStuck;
     if (block.issued >= turn_ends) return polled ? Progress::kPolling : Progress::kBusy;
   }

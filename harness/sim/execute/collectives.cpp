@@ -64,11 +64,12 @@ class CollectiveGroup {
 
   void execute() {
     if (kind_ == Collective::kSync) return;
-    each_lane(lanes_, [&](int lane) { inputs_[lane] = warp_.get(input(lane), lane); });
-    if (is_shuffle(kind_)) {
-      shuffle();
+    if (kind_ == Collective::kElect) {
+      values_.fill(first_lane(lanes_));
+      truths_ = lane_bit(first_lane(lanes_));
     } else {
-      vote();
+      each_lane(lanes_, [&](int lane) { inputs_[lane] = warp_.get(input(lane), lane); });
+      is_shuffle(kind_) ? shuffle() : vote();
     }
     each_lane(lanes_, [&](int lane) {
       const Op& op = *ops_[lane];

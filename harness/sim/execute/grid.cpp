@@ -1,8 +1,10 @@
 // Runs a grid: one block at a time, and more side by side only when that one has to wait.
+// In a launch with clusters, "block" here means a whole cluster, for which its first block stands.
 #include <algorithm>
 
+#include "sim/asynchronous/cluster.h"
 #include "sim/execute/block_order.h"
-#include "sim/execute/state.h"
+#include "sim/execute/waits.h"
 #include "sim/model/model.h"
 
 namespace warpbook::sim::engine {
@@ -20,13 +22,17 @@ class Grid {
   explicit Grid(LaunchState& state)
       : state_(state),
         launch_(state.context.launch),
-        blocks_(launch_.grid.count()),
+        cluster_size_(launch_.cluster.count()),
+        blocks_(launch_.grid.count() / cluster_size_),
         order_(blocks_, launch_.seed, launch_.reverses_order),
         may_sample_(launch_.sample_above != 0 && !launch_.cooperative) {
     const int per_sm =
         model::resident_blocks(state.context.gpu, static_cast<int>(launch_.block.count()),
                                launch_.registers_per_thread, state.context.shared_bytes);
-    residency_ = launch_.cooperative ? blocks_ : state.context.gpu.sms * std::max(per_sm, 1);
+    residency_ = launch_.cooperative
+                     ? blocks_
+                     : std::max<std::uint64_t>(
+                           state.context.gpu.sms * std::max(per_sm, 1) / cluster_size_, 1);
   }
 
   void run() {
@@ -37,7 +43,7 @@ class Grid {
       state_.result.stopped = true;
     }
     while (!resident_.empty()) retire(resident_.size() - 1);
-    state_.counts.blocks_run = order_.started();
+    state_.counts.blocks_run = order_.started() * cluster_size_;
     state_.result.sampled |=
         state_.result.lower_bound || (!state_.result.stopped && order_.started() < blocks_);
   }
@@ -49,8 +55,10 @@ class Grid {
     if (idle_.empty()) add_slot();
     Block& block = *resident_.emplace_back(std::move(idle_.back()));
     idle_.pop_back();
-    start_block(state_, block, *index);
-    for (Observer* observer : launch_.observers) observer->on_block_begin(*index, block.slot);
+    start_cluster(state_, block, *index);
+    each_block(block, [&](const Block& each) {
+      for (Observer* observer : launch_.observers) observer->on_block_begin(each.index, each.slot);
+    });
     return true;
   }
 
@@ -58,19 +66,22 @@ class Grid {
     const Program& program = state_.context.program;
     const std::uint64_t per_thread =
         program.register_bytes / kWarpSize + 2 * std::uint64_t{program.info.local_bytes};
-    if ((resident_.size() + 1) * launch_.block.count() * per_thread > kMaxResidentBytes) {
+    if ((resident_.size() + 1) * cluster_size_ * launch_.block.count() * per_thread >
+        kMaxResidentBytes) {
       throw Unsupported("blocks that wait for one another and need over 4 GiB for their threads");
     }
-    idle_.push_back(make_block(state_, static_cast<int>(resident_.size())));
+    idle_.push_back(make_cluster(state_, static_cast<int>(resident_.size())));
   }
 
   void retire(std::size_t position) {
     const Block& block = *idle_.emplace_back(std::move(resident_[position]));
     resident_.erase(resident_.begin() + static_cast<std::ptrdiff_t>(position));
-    for (const Warp& warp : block.warps) {
-      state_.counts.longest_warp = std::max(state_.counts.longest_warp, warp.issued);
-    }
-    for (Observer* observer : launch_.observers) observer->on_block_end(block.index, block.slot);
+    each_block(block, [&](const Block& each) {
+      for (const Warp& warp : each.warps) {
+        state_.counts.longest_warp = std::max(state_.counts.longest_warp, warp.issued);
+      }
+      for (Observer* observer : launch_.observers) observer->on_block_end(each.index, each.slot);
+    });
   }
 
   void take_turns() {
@@ -79,7 +90,7 @@ class Grid {
     for (std::size_t position = 0; position < resident_.size();) {
       Block& block = *resident_[position];
       const std::uint64_t before = block.issued;
-      const Progress progress = run_block(state_, block);
+      const Progress progress = run_cluster(state_, block);
       state_.result.instructions += block.issued - before;
       ran |= block.issued != before;
       advanced |= progress == Progress::kFinished || progress == Progress::kBusy;
@@ -91,9 +102,10 @@ class Grid {
         state_.result.lower_bound = true;
         return;
       }
-      if (progress == Progress::kStuck && report_barrier_deadlock(state_, block)) {
-        state_.halt(kLaunchTimeout);
-      }
+      each_block(block, [&](Block& each) {
+        if (progress != Progress::kStuck || each.live_warps == 0) return;
+        if (report_barrier_deadlock(state_, each)) state_.halt(kLaunchTimeout);
+      });
       check_unfinished(block);
       ++position;
     }
@@ -106,7 +118,11 @@ class Grid {
   }
 
   void finish(std::size_t position) {
-    finished_instructions_ += resident_[position]->issued;
+    const Block& block = *resident_[position];
+    if (block.cluster) {
+      for (Observer* observer : launch_.observers) observer->on_cluster_finished(block.slot);
+    }
+    finished_instructions_ += block.issued;
     ++finished_;
     state_.stall.on_block_finished();
     retire(position);
@@ -137,8 +153,8 @@ class Grid {
   Finding* report_limit(FindingType type, std::uint32_t pc) {
     Finding* finding = state_.reporter.add(type, pc);
     finding->facts.set(fact::kBudget, launch_.instruction_budget);
-    finding->facts.set(fact::kBlocks, blocks_);
-    finding->facts.set(fact::kBlocksFinished, finished_);
+    finding->facts.set(fact::kBlocks, blocks_ * cluster_size_);
+    finding->facts.set(fact::kBlocksFinished, finished_ * cluster_size_);
     return finding;
   }
 
@@ -176,7 +192,8 @@ class Grid {
   void check_unfinished(const Block& block) {
     if (is_over_budget() && finished_instructions_ > state_.result.instructions / 2) refuse_grid();
     if (!is_over_budget() && !state_.stall.has_run_out(state_)) return;
-    report_busiest(block);
+    report_busiest(block.cluster ? **std::ranges::find_if(block.cluster->blocks, &Block::live_warps)
+                                 : block);
     state_.halt(kLaunchTimeout);
   }
 
@@ -207,11 +224,14 @@ class Grid {
 
   [[noreturn]] void report_hang() {
     for (const std::unique_ptr<Block>& block : resident_) {
-      for (const Warp& warp : block->warps) {
-        for (const Path& path : warp.paths) {
-          if (path.state == Path::State::kParked) report_parked(warp, path);
+      each_block(*block, [&](const Block& each) {
+        for (const Warp& warp : each.warps) {
+          for (const Path& path : warp.paths) {
+            if (path.state == Path::State::kParked) report_parked(warp, path);
+          }
         }
-      }
+      });
+      report_deadlocks(state_, *block);
     }
     state_.halt(kLaunchTimeout);
   }
@@ -224,11 +244,12 @@ class Grid {
                             kNone, std::popcount(path.lanes));
     if (finding == nullptr) return;
     finding->sites.push_back(state_.reporter.site("loop", warp, first_lane(path.lanes), pc));
-    finding->facts.set(fact::kBlocksNotStarted, blocks_ - order_.started());
+    finding->facts.set(fact::kBlocksNotStarted, (blocks_ - order_.started()) * cluster_size_);
   }
 
   LaunchState& state_;
   const Launch& launch_;
+  const std::uint64_t cluster_size_;
   const std::uint64_t blocks_;
   BlockOrder order_;
   const bool may_sample_;

@@ -66,6 +66,7 @@ LaunchInfo describe_launch(const LaunchContext& context) {
                   context.program.instructions,
                   context.program.values};
   info.loops = find_loops(context.program);
+  info.cluster = launch.cluster;
   for (const SharedCell& cell : context.shared) {
     info.shared_variables.push_back({cell.name, cell.offset, cell.size});
   }

@@ -1,6 +1,6 @@
 #include "sim/execute/operations.h"
 
-#include "sim/execute/state.h"
+#include "sim/asynchronous/cluster.h"
 
 namespace warpbook::sim::engine {
 namespace {
@@ -26,9 +26,13 @@ void convert_lanes(std::byte* registers, const alu::Operands& operands, LaneMask
   map_lanes<To, From>(registers, operands, active, [](From from) { return static_cast<To>(from); });
 }
 
-bool is_in_space(const LaunchContext& context, std::uint64_t address, StateSpace space) {
+bool is_in_space(const LaunchContext& context, std::uint64_t address, const MemoryForm& form) {
+  const StateSpace space = form.space;
   const Window window = window_of(address);
-  if (space == StateSpace::kShared) return window == Window::kShared;
+  if (space == StateSpace::kShared) {
+    return window == Window::kShared &&
+           (form.spans_cluster || !as_remote(context, static_cast<std::uint32_t>(address)));
+  }
   if (space == StateSpace::kLocal) return window == Window::kLocal;
   if (space == StateSpace::kParameter) return window == Window::kParameter;
   if (window != Window::kGlobal) return false;
@@ -106,9 +110,8 @@ void fence(std::byte* registers, const alu::Operands& operands, LaneMask active)
 void test_space(std::byte* registers, const alu::Operands& operands, LaneMask active) {
   const Op& op = op_of(operands);
   const Warp& warp = warp_of(registers);
-  const auto space = static_cast<StateSpace>(operands.mode);
   each_lane(active, [&](int lane) {
-    const bool is_in = is_in_space(*warp.context, warp.get(op.source(0), lane), space);
+    const bool is_in = is_in_space(*warp.context, warp.get(op.source(0), lane), op.memory);
     warp.set(op.registers[0], lane, is_in ? 1 : 0);
   });
 }

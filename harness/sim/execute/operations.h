@@ -10,7 +10,7 @@ using OpBody = void(std::byte* registers, const alu::Operands& operands, LaneMas
 OpBody apply_guard;
 OpBody copy_narrow, copy_wide, truncate, extend_signed, extend_unsigned, negate_predicate;
 OpBody add_displacement, read_clock, read_active_mask, sleep, fence;
-OpBody test_space;  // The mode is a StateSpace.
+OpBody test_space;  // The Op's `memory` names the space.
 
 // Sources: the address, then any values.
 alu::WarpFunction load_of(int bytes);

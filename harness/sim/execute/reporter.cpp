@@ -17,6 +17,13 @@ Finding* Reporter::add(FindingType type, std::uint32_t pc, std::uint32_t other_p
   return entry->second = &finding;
 }
 
+void Reporter::add(Finding finding, std::uint32_t pc) {
+  Finding* const first = add(finding.type, pc);
+  if (first == nullptr) return;
+  finding.facts.set(fact::kKernel, demangled(launch_.kernel));
+  *first = std::move(finding);
+}
+
 Site Reporter::site(std::string role, const Warp& warp, int lane, std::uint32_t pc) const {
   Site site{std::move(role),
             {},

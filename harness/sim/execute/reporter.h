@@ -18,6 +18,7 @@ class Reporter {
   // The finding to fill in, or null if this one only repeats an earlier one.
   Finding* add(FindingType type, std::uint32_t pc, std::uint32_t other_pc = kNone,
                std::uint64_t count = 1);
+  void add(Finding finding, std::uint32_t pc);
   // Follows the lane's call stack out to the kernel.
   Site site(std::string role, const Warp& warp, int lane, std::uint32_t pc) const;
   void flush();

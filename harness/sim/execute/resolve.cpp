@@ -1,5 +1,7 @@
 #include "sim/execute/resolve.h"
 
+#include "sim/asynchronous/cluster.h"
+
 namespace warpbook::sim::engine {
 namespace {
 
@@ -82,8 +84,30 @@ class Resolver {
   std::optional<MemoryRegion> find_shared() {
     cell_ = shared_cell(state_.context, static_cast<std::uint32_t>(address_));
     if (cell_ != nullptr) return shared_region(*warp_.block, *cell_);
+    if (const auto remote = as_remote(state_.context, static_cast<std::uint32_t>(address_))) {
+      return find_remote(*remote);
+    }
     state_.fail(kIllegalAddress);
     return far_out(MemorySpace::kShared);
+  }
+
+  std::optional<MemoryRegion> find_remote(const RemoteAddress& remote) {
+    const std::vector<Block*>& blocks = warp_.block->cluster->blocks;
+    if (remote.rank == blocks.size()) {
+      state_.fail(kIllegalAddress);
+      if (Finding* finding = report(FindingType::kInvalidPointerClusterRank)) {
+        finding->facts.set(fact::kLimit, blocks.size());
+      }
+      return std::nullopt;
+    }
+    const std::optional<MemoryForm>& form = state_.context.program.instructions[request_.pc].memory;
+    if (form && form->space == StateSpace::kShared && !form->spans_cluster) {
+      return invalid(FindingType::kInvalidPointerOtherBlock);
+    }
+    cell_ = shared_cell(state_.context, remote.own);
+    MemoryRegion region = shared_region(*blocks[remote.rank], *cell_);
+    region.address += static_cast<std::uint32_t>(address_) - remote.own;
+    return region;
   }
 
   std::optional<MemoryRegion> find_local() {

@@ -162,8 +162,9 @@ struct Block {
   ShadowedBytes shared;
   MemoryTaints taints;
   std::array<Barrier, kBarriersPerBlock> barriers;
-  std::shared_ptr<Mbarriers> mbarriers;  // Null until it has one.
-  std::shared_ptr<Cluster> cluster;      // Null unless the launch or its code has clusters.
+  std::shared_ptr<Mbarriers> mbarriers;       // Null until it has one.
+  std::shared_ptr<Cluster> cluster;           // Null unless the launch or its code has clusters.
+  std::vector<std::unique_ptr<Block>> peers;  // A cluster's first block owns the others.
 };
 
 inline WarpStep Warp::step(std::uint32_t pc, LaneMask active) const {

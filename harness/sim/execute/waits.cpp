@@ -1,10 +1,12 @@
 // Lanes sleep at a wait until its condition holds, so waiting costs no instructions. A wait that
-// may fail, such as mbarrier.try_wait, fails only once nothing else in the block can run. The
+// may fail, such as mbarrier.try_wait, fails only once nothing else in the cluster can run. The
 // program may have other plans then, so the warp's next waits fail at once, as polls. If many do
 // in a row, it is taken to have none, and sleeps again.
 #include "sim/execute/waits.h"
 
 #include <algorithm>
+
+#include "sim/asynchronous/cluster.h"
 
 namespace warpbook::sim::engine {
 namespace {
@@ -77,6 +79,23 @@ bool time_out_waits(Block& block) {
     }
   }
   return any;
+}
+
+void report_deadlocks(LaunchState& state, Block& first) {
+  std::vector<std::pair<Deadlock, std::uint32_t>> worst;
+  each_block(first, [&](Block& block) {
+    for (Warp& warp : block.warps) {
+      for (const Path& path : warp.paths) {
+        if (path.state != Path::State::kWaiting || wait_of(warp, path).explain == nullptr) continue;
+        const Op& op = state.context.terminator_of(path.basic_block);
+        Deadlock deadlock = wait_of(warp, path).explain(warp, op, path.lanes);
+        if (!worst.empty() && deadlock.blame < worst[0].first.blame) continue;
+        if (!worst.empty() && deadlock.blame > worst[0].first.blame) worst.clear();
+        worst.emplace_back(std::move(deadlock), op.pc);
+      }
+    }
+  });
+  for (auto& [deadlock, pc] : worst) state.reporter.add(std::move(deadlock.finding), pc);
 }
 
 }  // namespace warpbook::sim::engine

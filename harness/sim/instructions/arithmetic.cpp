@@ -92,7 +92,8 @@ InstructionInfo decode_space_test(Builder& builder, const ptx::Instruction& inst
   const Register from = builder.source(operand_at(instruction, 1), Storage::kWide);
   const Register to = builder.destination(operand_at(instruction, 0), Storage::kPredicate);
   Op& op = builder.emit(test_space, {to}, {from});
-  op.operands.mode = static_cast<std::uint32_t>(space);
+  op.memory.space = space;
+  op.memory.spans_cluster = instruction.has("shared::cluster");
   op.taint_flow = TaintFlow::kOpaque;
   InstructionInfo info(Unit::kMove);
   info.result_varies = space == StateSpace::kLocal;

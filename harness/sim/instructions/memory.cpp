@@ -19,7 +19,8 @@ bool changes_nothing(std::string_view modifier) {
 
 std::optional<Scope> scope_named(std::string_view modifier) {
   if (modifier == "cta") return Scope::kBlock;
-  if (modifier == "gpu" || modifier == "gl") return Scope::kDevice;
+  // To take a cluster for the whole device can hide a race, and cannot invent one.
+  if (modifier == "gpu" || modifier == "gl" || modifier == "cluster") return Scope::kDevice;
   if (modifier == "sys") return Scope::kSystem;
   return std::nullopt;
 }
@@ -56,7 +57,7 @@ MemoryForm read_modifiers(const ptx::Instruction& instruction, AccessKind kind) 
       form.ordering = *ordering;
     } else if (bits_of(modifier) >= 8) {
       form.type = modifier;
-    } else if (!changes_nothing(modifier) && (!is_atomic || modifier.ends_with("cluster"))) {
+    } else if (!changes_nothing(modifier) && !is_atomic) {
       throw ptx::UnknownForm(instruction);
     }
   }
@@ -67,6 +68,7 @@ MemoryForm read_modifiers(const ptx::Instruction& instruction, AccessKind kind) 
   }
   form.element = element_kind(form.type);
   form.element_bytes = bits / 8;
+  form.spans_cluster = instruction.has("shared::cluster");
   form.non_coherent = instruction.has("nc");
   form.bypasses_l1 = instruction.has("cg") || instruction.has("cv");
   return form;

@@ -12,7 +12,6 @@ constexpr Register kDiscardedPredicate{kDiscardAt + kSlotBytes, Storage::kPredic
 // Sources: the barrier's number, how many threads it expects (0 for all), and a predicate.
 InstructionInfo decode_barrier(Builder& builder, const ptx::Instruction& instruction) {
   using enum BarrierForm::Action;
-  if (instruction.has("cluster")) throw ptx::UnknownForm(instruction);
   const auto action = choose<BarrierForm::Action>(
       instruction,
       {{"popc", kCount}, {"and", kAnd}, {"or", kOr}, {"arrive", kArrive}, {"sync", kSync}});
@@ -106,6 +105,14 @@ InstructionInfo decode_reduction(Builder& builder, const ptx::Instruction& instr
   return InstructionInfo(Unit::kShuffle);
 }
 
+// elect.sync leader|is leader, members
+InstructionInfo decode_election(Builder& builder, const ptx::Instruction& instruction) {
+  emit_collective(builder, instruction, Collective::kElect, 0, Storage::kNarrow);
+  InstructionInfo info(Unit::kScheduler);
+  info.result_varies = true;
+  return info;
+}
+
 InstructionInfo decode_active_mask(Builder& builder, const ptx::Instruction& instruction) {
   const Register result = builder.destination(operand_at(instruction, 0), Storage::kNarrow);
   builder.emit(read_active_mask, {result}, {}).taint_flow = TaintFlow::kCopy;
@@ -125,7 +132,7 @@ InstructionFamily synchronisation_instructions() {
       {"bar.warp", decode_warp_sync}, {"shfl", decode_shuffle},
       {"vote", decode_vote},          {"match", decode_match},
       {"redux", decode_reduction},    {"activemask", decode_active_mask},
-      {"nanosleep", decode_sleep},
+      {"nanosleep", decode_sleep},    {"elect", decode_election},
   };
 }
 

@@ -84,11 +84,14 @@ class ModuleParser {
     }
     const std::string_view name = lexer_.take().text;
     if (!lexer_.at(Token::Kind::kNumber)) return;
-    std::uint64_t product = 1;
+    std::vector<std::uint32_t> sides;
     do {
-      product *= lexer_.take_unsigned();
+      sides.push_back(lexer_.take_unsigned());
     } while (lexer_.accept(","));
-    if (name == ".maxntid" || name == ".reqntid") function.max_threads = product;
+    sides.resize(3, 1);
+    const Dim3 size{sides[0], sides[1], sides[2]};
+    if (name == ".maxntid" || name == ".reqntid") function.max_threads = size.count();
+    if (name == ".reqnctapercluster") function.required_cluster = size;
   }
 
   void parse_function() {

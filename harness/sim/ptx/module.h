@@ -75,7 +75,8 @@ struct Function {
   std::vector<Instruction> body;
   std::map<std::string, std::size_t> labels;  // Index into `body`; may equal its size.
   std::map<std::string, std::vector<std::string>> branch_tables;
-  std::uint64_t max_threads = 0;  // From __launch_bounds__, or 0.
+  std::uint64_t max_threads = 0;         // From __launch_bounds__, or 0.
+  std::optional<Dim3> required_cluster;  // From __cluster_dims__.
 };
 
 struct Module {

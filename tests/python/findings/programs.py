@@ -45,7 +45,8 @@ CASES = [
 
 def all_mistakes_in_one():
     """Source that runs the mistake named by its argument. Compiling each alone takes minutes."""
-    parts = ["#include <cstdio>", "#include <cstring>", "#include <vector>"]
+    texts = "\n".join(sample.file.read_text() for sample in MISTAKES)
+    parts = ["#include <cstring>", *sorted(set(re.findall(r"^#include <.+>", texts, re.MULTILINE)))]
     for index, sample in enumerate(MISTAKES):
         parts += [f"namespace m{index} {{", f'#include "{sample.file.name}"', "}"]
     parts += ['#line 1 "dispatch"', "int main(int, char** argv) {"]  # In no file of the user's.

@@ -8,6 +8,7 @@ from pathlib import Path
 import pytest
 from programs import CASES, MISTAKES, PROGRAMS, all_mistakes_in_one
 
+from warpbook.base.architecture import Arch
 from warpbook.base.sources import Source
 from warpbook.diagnostics import render_text
 from warpbook.grading.whole_program import build_program, run_program
@@ -24,13 +25,13 @@ def simulator():
 
 
 @functools.cache
-def built(source):
-    return build_program(simulator(), [source], pre_run=True)
+def built(source, arch=None):
+    return build_program(simulator(), [source], arch=arch, pre_run=True)
 
 
 def run_mistake(sample, *defines):
     source = Source(PROGRAMS / "mistakes/all.cu", all_mistakes_in_one(), defines=defines)
-    return run_program(simulator(), built(source), [sample.name])
+    return run_program(simulator(), built(source, Arch.parse("90a")), [sample.name])
 
 
 def run_case(sample, seed=0):

@@ -8,11 +8,14 @@ from warpbook.base.errors import WarpbookError
 from warpbook.diagnostics.case import Case, Words
 from warpbook.diagnostics.wording import (
     addresses,
+    async_operands,
+    async_races,
     calls,
     control,
     lifetimes,
     limits,
     matrices,
+    mbarriers,
     races,
     streams,
     verdicts,
@@ -48,9 +51,14 @@ _BY_KIND: dict[str, Callable[[Case], Words | None]] = {
     "too-slow": verdicts.too_slow,
 }
 
+# Problems that have words of their own, whatever their kind.
+_BY_PROBLEM = (
+    async_operands.BY_PROBLEM | async_races.BY_PROBLEM | matrices.BY_PROBLEM | mbarriers.BY_PROBLEM
+)
+
 
 def word(case: Case) -> Words:
-    words = matrices.BY_PROBLEM.get((case.kind, case.problem), _BY_KIND[case.kind])(case)
+    words = _BY_PROBLEM.get((case.kind, case.problem), _BY_KIND[case.kind])(case)
     if words is None:
         raise WarpbookError(f"there are no words for the finding {case.kind}/{case.problem}")
     return words

@@ -46,7 +46,11 @@ WARPBOOK_PER_THREAD(cudaMemcpyToSymbol, _ptds)
 WARPBOOK_PER_THREAD(cudaMemset, _ptds)
 WARPBOOK_PER_THREAD(cudaMemset2D, _ptds)
 WARPBOOK_PER_THREAD(cudaMemset3D, _ptds)
+WARPBOOK_PER_THREAD(cudaGetDriverEntryPoint, _ptsz)
 #pragma GCC diagnostic pop
+#if CUDART_VERSION >= 12050
+WARPBOOK_PER_THREAD(cudaGetDriverEntryPointByVersion, _ptsz)
+#endif
 
 WARPBOOK_PER_THREAD(__cudaLaunchKernel, _ptsz)
 WARPBOOK_PER_THREAD(cudaEventRecord, _ptsz)

@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <chrono>
 
+#include "sim/checkers/asynchronous/checker.h"
 #include "sim/checkers/races.h"
 #include "sim/runtime/ordering/footprint_observer.h"
 
@@ -120,6 +121,10 @@ Outcome KernelRunner::run(CodeModule& module, Launch launch, LaunchRecord record
     if (!race_checker_) race_checker_ = make_race_checker(findings_);
     launch.observers = {race_checker_.get(), &footprint};
   }
+  const bool checks_async_work =
+      options.checks && module.on(record.device).kernel(launch.kernel).is_asynchronous;
+  const auto async_checker = checks_async_work ? make_async_checker(findings_) : nullptr;
+  if (async_checker) launch.observers.push_back(async_checker.get());
   const auto meter = options.meter ? model::make_launch_meter(options.patterns) : nullptr;
   if (meter) launch.observers.push_back(meter.get());
   const bool is_traced = options.trace && options.trace->launch == launches_;

@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <cstring>
 
+#include "sim/checkers/asynchronous/checker.h"
 #include "sim/checkers/races.h"
 
 namespace warpbook::sim::runtime {
@@ -130,7 +131,9 @@ std::vector<Finding> run_on_copies(const std::shared_ptr<const ptx::Module>& cod
   copy_variables(*code, real, copy);
   FindingLog log;
   const auto races = make_race_checker(log);
+  const auto async_work = make_async_checker(log);
   launch.observers = {races.get()};
+  if (copy.kernel(launch.kernel).is_asynchronous) launch.observers.push_back(async_work.get());
   launch.print = [](std::string_view) {};
   launch.sample_above = launch.sample_instructions = kSampleInstructions;
   launch.instruction_budget = 4 * kSampleInstructions;

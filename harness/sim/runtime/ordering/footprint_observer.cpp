@@ -72,6 +72,23 @@ void FootprintObserver::on_access(const WarpStep& step, const WarpAccess& access
   }
 }
 
+void FootprintObserver::on_async_access(const WarpStep& /*step*/, const AsyncAccess& access) {
+  if (access.allocation == nullptr || access.allocation->kind == MemoryKind::kHeap) return;
+  Marks& marks = marks_for(*access.allocation);
+  for (const auto& [offset, bytes, lane, stored] : access.extents) {
+    if (access.kind == AccessKind::kLoad) {
+      marks.reads.add(offset, bytes);
+    } else if (access.kind == AccessKind::kAtomic) {
+      marks.atomic_reads.add(offset, bytes);
+      marks.atomic_writes.add(offset, bytes);
+    } else {
+      marks.writes.add(offset, bytes);
+      if (!marks.contested || std::memcmp(access.memory + offset, stored, bytes) == 0) continue;
+      marks.changes.add(offset, bytes);
+    }
+  }
+}
+
 std::vector<Footprint> FootprintObserver::footprints() const {
   std::vector<Footprint> all;
   all.reserve(marks_.size());

@@ -12,6 +12,7 @@ class FootprintObserver : public Observer {
       : races_(races), start_(start) {}
 
   void on_access(const WarpStep& step, const WarpAccess& access) override;
+  void on_async_access(const WarpStep& step, const AsyncAccess& access) override;
   void on_fence(const WarpStep&, Scope scope) override { fenced_ |= scope != Scope::kBlock; }
 
   std::vector<Footprint> footprints() const;
