@@ -1,5 +1,7 @@
 """What the commands that take a whole CUDA program share: `FILE.cu... -DX -IDIR -- ARGS`."""
 
+import re
+from itertools import pairwise
 from pathlib import Path
 from typing import Annotated, Any
 
@@ -10,6 +12,10 @@ from warpbook.base.architecture import Arch
 from warpbook.base.errors import WarpbookError
 
 _ARGUMENTS = "warpbook.program_arguments"
+_NVCC_FLAG = re.compile(
+    r"-(O\d|[Ggxo]|L.*|X\w+.*|(arch|std|gencode|rdc|maxrregcount)\b.*|lineinfo)"
+    r"|--?(use_fast_math|expt-.*|extended-lambda|default-stream.*)"
+)
 
 
 class ProgramCommand(TyperCommand):
@@ -18,6 +24,9 @@ class ProgramCommand(TyperCommand):
     def parse_args(self, ctx: Any, args: list[str]) -> list[str]:
         split = args.index("--") if "--" in args else len(args)
         ctx.meta[_ARGUMENTS] = args[split + 1 :]
+        for before, word in pairwise(["", *args[:split]]):
+            if before != "--nvcc-flag" and _NVCC_FLAG.fullmatch(word):
+                raise WarpbookError(f"{word} is a flag of nvcc's.", "Put --nvcc-flag before it.")
         return super().parse_args(ctx, args[:split])
 
 

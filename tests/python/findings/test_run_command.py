@@ -110,6 +110,7 @@ def test_a_compile_error_is_a_finding(tmp_path, capfd):
         (["absent.cu", "-Inowhere"], "not a folder"),
         (["absent.cu", "-D1=2"], "macro's name"),
         (["absent.cu", "--arch", "hopper"], "names no architecture"),
+        (["absent.cu", "-lineinfo"], "Put --nvcc-flag before it"),
         (["absent.cu", "--json", "answer.cu"], "would replace"),
     ],
 )
