@@ -6,8 +6,7 @@ set(WARPBOOK_SIM_ARCH 90)  # The compute capability of the simulated GPU.
 # the machine code.
 function(warpbook_nvcc_flags nvcc host_compiler)
   set(common -std=c++20 -cudart none -Xcompiler=-fPIC)
-  # C++20 deprecates `+=` and the like on a volatile, which textbooks use and C++23 partly restores.
-  list(APPEND common -diag-suppress=3010,3011,3012 -Xcompiler=-Wno-deprecated)
+  list(APPEND common -Xcompiler=-Wno-deprecated)  # Of `+=` on a volatile; see toolchain/dialects.py.
   if(CMAKE_SYSTEM_PROCESSOR STREQUAL "aarch64")
     # A plain char is unsigned on Arm, in kernels too. A verdict must not depend on the processor.
     list(APPEND common -Xcompiler=-fsigned-char -Xcicc=--signed_chars -Xcudafe=--signed_chars)

@@ -23,7 +23,11 @@ from warpbook.base.includes import local_headers
 from warpbook.base.scratch import scratch_folder
 from warpbook.base.sources import Source
 from warpbook.toolchain.commands import Toolchain
-from warpbook.toolchain.dialects import run_in_its_dialect, trimmed_headers
+from warpbook.toolchain.dialects import (
+    run_in_its_dialect,
+    trimmed_headers,
+    without_needless_warnings,
+)
 from warpbook.toolchain.nvcc_flags import without_overridden
 
 # Given the scratch folder that a command may write and the paths that it must also read,
@@ -195,7 +199,8 @@ class Compiler:
                 finished = run_in_its_dialect(argv, lambda each: self._run(each, scratch, readable))
                 if not (finished.ok and (scratch / product).is_file()):
                     raise self._whose_fault(command, finished)
-                (scratch / "log").write_text(finished.output, encoding="utf-8")
+                log = without_needless_warnings(finished.output)
+                (scratch / "log").write_text(log, encoding="utf-8")
                 entry = self.cache.store(key, [scratch / product, scratch / "log"])
         return Product(entry / product, (entry / "log").read_text(encoding="utf-8"))
 

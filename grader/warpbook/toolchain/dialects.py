@@ -14,6 +14,12 @@ _SLIP_IN_ANY_STANDARD = re.compile(r'identifier "\w+" is undefined|expected a "[
 _NEW_KEYWORD = re.compile(
     r"\b(char8_t|concept|const(eval|init)|co_(await|return|yield)|requires)\b"
 )
+# C++20 deprecates `+=` and the like on a volatile, which textbooks use and C++23 partly restores.
+# No flag can silence that, as the warnings' numbers and names change from one toolkit to the next.
+_VOLATILE_IS_DEPRECATED = re.compile(
+    r"^\S.*: warning #\d+-D: .*\bvolatile\b.* is deprecated\n(?:(?: .*|Remark: .*)?\n)*",
+    re.MULTILINE,
+)
 
 # Every CUDA file includes <cmath>. A third of the time to compile a small one goes to the special
 # functions in it, such as std::riemann_zeta, and to the headers that those need.
@@ -36,6 +42,10 @@ def trimmed_headers(code: str) -> tuple[list[str], str]:
     if _SPECIAL_FUNCTION.search(code):
         return [], ""
     return [_NO_SPECIAL_FUNCTIONS], _THEIR_HEADERS if re.search(r"\bstd\b", code) else ""
+
+
+def without_needless_warnings(log: str) -> str:
+    return _VOLATILE_IS_DEPRECATED.sub("", log)
 
 
 def run_in_its_dialect(argv: list[str], run: Callable[[list[str]], Finished]) -> Finished:
