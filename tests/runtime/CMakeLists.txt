@@ -1,12 +1,29 @@
-foreach(name api_behaviour scenarios)
+if(WARPBOOK_SANITIZE)
+  set(defines -DWARPBOOK_SANITIZE)
+endif()
+foreach(name api_behaviour api_errors device_algorithms scenarios)
   set(source ${CMAKE_CURRENT_SOURCE_DIR}/${name}.cu)
-  warpbook_command(compile compile_sim source ${source} object ${name}.o arch 75)
+  warpbook_command(compile compile_sim source ${source} object ${name}.o arch 75 extra ${defines})
   add_custom_command(OUTPUT ${name}.o COMMAND ${compile} DEPENDS ${source} scenarios.h VERBATIM)
 endforeach()
 
-add_executable(runtime_api_behaviour api_behaviour.o)
-set_target_properties(runtime_api_behaviour PROPERTIES LINKER_LANGUAGE CXX)
-target_link_libraries(runtime_api_behaviour PRIVATE warpbook_sim)
+foreach(name api_behaviour api_errors device_algorithms)
+  add_executable(runtime_${name} ${name}.o)
+  set_target_properties(runtime_${name} PROPERTIES LINKER_LANGUAGE CXX)
+  target_link_libraries(runtime_${name} PRIVATE warpbook_sim)
+endforeach()
+
+# The program must print what it printed on a GPU.
+function(add_replay name)
+  add_test(NAME self.runtime.${name}
+           COMMAND sh -c [["$0" | diff -w "$1" -]] $<TARGET_FILE:runtime_${name}>
+                   ${CMAKE_CURRENT_SOURCE_DIR}/${name}.txt)
+  set_tests_properties(self.runtime.${name} PROPERTIES LABELS self)
+endfunction()
+
+if(WARPBOOK_CUDA_VERSION VERSION_GREATER_EQUAL 13)  # CUDA 12 gives some other errors.
+  add_replay(api_errors)
+endif()
 
 add_executable(runtime_tests regions_test.cpp memory_test.cpp runtime_test.cpp scenarios.o)
 target_link_libraries(runtime_tests PRIVATE warpbook_sim warpbook_sim_runtime warpbook_cuda_headers
@@ -16,7 +33,8 @@ set_target_properties(runtime_tests PROPERTIES UNITY_BUILD ON)
 
 add_test(NAME self.runtime.api COMMAND runtime_api_behaviour)
 add_test(NAME self.runtime.regions COMMAND runtime_tests)
-set_tests_properties(self.runtime.api self.runtime.regions PROPERTIES LABELS self)
+add_test(NAME self.runtime.algorithms COMMAND runtime_device_algorithms)
+set_tests_properties(self.runtime.api self.runtime.regions self.runtime.algorithms PROPERTIES LABELS self)
 set_tests_properties(self.runtime.regions PROPERTIES ENVIRONMENT
                      [[WARPBOOK_SIM_OPTIONS={"devices": 2, "unlike_devices": true}]])
 

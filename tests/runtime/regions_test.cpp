@@ -107,6 +107,31 @@ TEST_F(Region, AFaultSurfacesAtTheNextWaitAndSticksUntilTheEnd) {
   EXPECT_EQ(cudaMemset(data_, 0, 1), cudaSuccess);
 }
 
+TEST(Faults, OutlastAReset) {
+  in_region("", [] {
+    void* memory = nullptr;
+    launch_fill(nullptr, 1, 1, 1);
+    EXPECT_EQ(cudaDeviceReset(), cudaSuccess);
+    EXPECT_EQ(cudaMalloc(&memory, 4), cudaErrorIllegalAddress);
+  });
+}
+
+TEST(Hangs, AreOurLimitOnlyIfTheHostSetsTheAwaitedFlag) {
+  char* flags = nullptr;
+  ASSERT_EQ(cudaMallocHost(&flags, 2), cudaSuccess);
+  for (const int set : {0, 1}) {
+    flags[0] = flags[1] = 0;
+    const json report = in_region(R"({"limit_scale": 0.01})", [&] {
+      launch_await(flags);
+      flags[set] = 1;
+      cudaDeviceSynchronize();
+    });
+    EXPECT_EQ(report["unsupported"].size(), set == 0 ? 1 : 0);
+    EXPECT_EQ(problems_in(report).substr(0, 4), set == 0 ? "" : "hang");
+  }
+  EXPECT_EQ(cudaFreeHost(flags), cudaSuccess);
+}
+
 TEST_F(Region, InjectsOneFailure) {
   const json report = in_region(R"({"fail": {"call": "cudaMemset", "nth": 2, "error": 999}})", [&] {
     for (const cudaError_t expected : {cudaSuccess, cudaErrorUnknown, cudaSuccess}) {

@@ -66,8 +66,8 @@ struct TestProgram {
   int first_element() {
     int value = 0;
     call([&](ApiCall& call) {
-      runtime.transfers().copy(call, {address_of(&value)}, {address_of(data)}, {sizeof value},
-                               Direction::kDeviceToHost, {});
+      runtime.transfers().copy(call, {{address_of(&value)}, {address_of(data)}, {sizeof value}},
+                               {});
     });
     return value;
   }

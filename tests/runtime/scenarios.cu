@@ -25,6 +25,10 @@ __global__ void publish(char* data, volatile char* flag) {
   *flag = 1;
 }
 
+__global__ void await(volatile char* flag) {
+  while (*flag == 0) continue;
+}
+
 namespace {
 
 constexpr int kBytes = 4096;
@@ -455,6 +459,155 @@ SCENARIO(reset_frees, "") {
   cudaEventCreate(&event);
 }
 
+SCENARIO(pool_ignores_peer_access, "invalid-pointer/other-device") {
+  char* pooled;
+  cudaMallocAsync(&pooled, 64, nullptr);
+  cudaDeviceSynchronize();
+  SecondDevice second;
+  cudaDeviceEnablePeerAccess(0, 0);
+  fill<<<1, 64>>>(pooled, 1, 1);
+}
+
+SCENARIO(pool_grants_its_own_access, "") {
+  char* pooled;
+  cudaMallocAsync(&pooled, 64, nullptr);
+  cudaMemPool_t pool;
+  cudaDeviceGetDefaultMemPool(&pool, 0);
+  cudaMemAccessDesc access{{cudaMemLocationTypeDevice, 1}, cudaMemAccessFlagsProtReadWrite};
+  cudaMemPoolSetAccess(pool, &access, 1);
+  cudaDeviceSynchronize();
+  SecondDevice second;
+  fill<<<1, 64>>>(pooled, 1, 1);
+  cudaDeviceSynchronize();
+  cudaFree(pooled);
+  access.flags = cudaMemAccessFlagsProtNone;
+  cudaMemPoolSetAccess(pool, &access, 1);
+}
+
+template <typename Value>
+void read_managed(std::size_t count, std::size_t written) {
+  Value* values;
+  cudaMallocManaged(&values, count * sizeof(Value));
+  std::memset(values, 0, written * sizeof(Value));
+  for (std::size_t at = 0; at < count; ++at) sink = values[at] != 0;
+  cudaFree(values);
+}
+
+SCENARIO(host_reads_written_managed, "") { read_managed<char>(1001, 1001); }
+SCENARIO(host_reads_an_unwritten_flag, "uninitialized/host-read") { read_managed<bool>(1, 0); }
+SCENARIO(host_reads_an_unwritten_tail, "uninitialized/host-read") { read_managed<int>(4, 3); }
+SCENARIO(host_reads_much_unwritten, "uninitialized/host-read") { read_managed<double>(9000, 10); }
+
+SCENARIO(host_copies_a_half_written_struct, "") {
+  struct Record {
+    int used, spare[7];
+  } * records;
+  cudaMallocManaged(&records, 2 * sizeof(Record));
+  records[0].used = 1;
+  records[1] = records[0];
+  sink = records[1].used;
+  cudaFree(records);
+}
+
+void download_to_pageable(void (*wait)(Bench&)) {
+  Bench t;
+  std::vector<char> first(64), second(64);
+  cudaMemcpyAsync(first.data(), t.device, 64, kAny, t.a);
+  cudaMemcpyAsync(second.data(), t.device, 64, kAny, t.a);
+  wait(t);
+  for (const char value : first) sink = value;
+}
+
+SCENARIO(pageable_result_with_no_wait, "note:stream-race/pageable-result") {
+  download_to_pageable([](Bench&) {});
+}
+SCENARIO(pageable_result_after_the_wrong_wait, "note:stream-race/pageable-result") {
+  download_to_pageable([](Bench& t) { cudaStreamSynchronize(t.b); });
+}
+SCENARIO(pageable_result_after_an_event, "") {
+  download_to_pageable([](Bench& t) {
+    cudaEventRecord(t.event, t.a);
+    cudaEventSynchronize(t.event);
+  });
+}
+
+SCENARIO(memset_of_bytes, "") {
+  Bench t;
+  for (const int value : {0, 255, -1, -128, 0x3f3f3f3f}) cudaMemset(t.device, value, 8);
+}
+
+SCENARIO(memset_of_an_int, "note:invalid-api/memset-value") {
+  Bench t;
+  cudaMemset(t.device, 1000, 8);
+}
+
+// Captures `record`, and launches the graph once that has returned.
+void replay(void (*record)(Bench&, char* outer_variable)) {
+  Bench t;
+  char outer_variable[16] = {};
+  cudaGraph_t graph;
+  cudaGraphExec_t executable;
+  cudaStreamBeginCapture(t.a, cudaStreamCaptureModeGlobal);
+  void (*volatile never_inlined)(Bench&, char*) = record;
+  never_inlined(t, outer_variable);
+  cudaStreamEndCapture(t.a, &graph);
+  cudaGraphInstantiate(&executable, graph, 0);
+  cudaGraphLaunch(executable, t.a);
+  cudaStreamSynchronize(t.a);
+  cudaGraphExecDestroy(executable);
+  cudaGraphDestroy(graph);
+}
+
+SCENARIO(graph_copies_live_host_memory, "") {
+  replay([](Bench& t, char* outer_variable) {
+    static std::vector<char> kept(16);
+    cudaMemcpyAsync(t.device, outer_variable, 16, kAny, t.a);
+    cudaMemcpyAsync(kept.data(), t.device, 16, kAny, t.a);
+    sink = std::vector<char>(16)[0];
+  });
+}
+
+SCENARIO(graph_copies_to_a_dead_variable, "use-after-free/dead-stack") {
+  replay([](Bench& t, char*) {
+    char result[1024];
+    cudaMemcpyAsync(result, t.device, sizeof result, kAny, t.a);
+  });
+}
+
+#ifndef WARPBOOK_SANITIZE  // The sanitizer's free replaces the simulator's.
+SCENARIO(graph_copies_from_a_dead_vector, "use-after-free/dead-heap") {
+  replay([](Bench& t, char*) {
+    const std::vector<char> values(64);
+    cudaMemcpyAsync(t.device, values.data() + 32, 32, kAny, t.a);
+  });
+}
+#endif
+
+void memsets_by_hand(bool ordered) {
+  Bench t;
+  cudaGraph_t graph;
+  cudaGraphExec_t executable;
+  cudaGraphNode_t first, second;
+  const cudaMemsetParams zeros{t.device, 0, 0, 4, 8, 1};
+  cudaGraphCreate(&graph, 0);
+  cudaGraphAddMemsetNode(&first, graph, nullptr, 0, &zeros);
+  cudaGraphAddMemsetNode(&second, graph, &first, ordered ? 1 : 0, &zeros);
+  cudaGraphInstantiate(&executable, graph, 0);
+  for (int launch = 0; launch < 2; ++launch) cudaGraphLaunch(executable, t.a);
+  cudaGraphExecDestroy(executable);
+  cudaGraphDestroy(graph);
+}
+
+SCENARIO(nodes_in_order, "") { memsets_by_hand(true); }
+SCENARIO(nodes_with_no_edge, "stream-race/between-streams") { memsets_by_hand(false); }
+
+SCENARIO(a_failed_capture_leaks_no_graph, "invalid-api/capture-wrong-thread") {
+  Bench t;
+  cudaGraph_t graph;
+  cudaStreamBeginCapture(t.a, cudaStreamCaptureModeThreadLocal);
+  std::thread([&] { cudaStreamEndCapture(t.a, &graph); }).join();
+}
+
 SCENARIO(huge_allocation, "note:invalid-api/out-of-memory") {
   void* memory;
   cudaMalloc(&memory, ~std::size_t{0});
@@ -463,6 +616,8 @@ SCENARIO(huge_allocation, "note:invalid-api/out-of-memory") {
 }  // namespace
 
 const std::map<std::string, Scenario>& scenarios() { return registered; }
+
+void launch_await(char* flag) { await<<<1, 1>>>(flag); }
 
 void launch_fill(char* data, int threads, int stride, char value) {
   fill<<<1, threads>>>(data, stride, value);

@@ -13,3 +13,5 @@ const std::map<std::string, Scenario>& scenarios();
 
 // Each thread of one block writes `value` to the byte at its index times `stride`.
 void launch_fill(char* data, int threads, int stride, char value);
+// One thread waits until the byte is not 0.
+void launch_await(char* flag);

@@ -297,6 +297,10 @@ def run_program(
         )
 
     findings = report.findings if report else ()
+    notes = report.notes if report else ()
+    if status != 0:  # A program that gives up need not tidy up.
+        findings = tuple(each for each in findings if each.kind != "leak")
+        notes = tuple(each for each in notes if each.kind != "leak")
     unsupported = report.unsupported if report else ()
     if status < 0 and status != -signal.SIGPIPE and not findings and not unsupported:
         name = signal.Signals(-status).name
@@ -304,7 +308,7 @@ def run_program(
     return Outcome(
         exit_code=status if status >= 0 else 128 - status,
         findings=diagnose_all(findings, program.sources),
-        notes=diagnose_all(report.notes if report else (), program.sources, is_note=True),
+        notes=diagnose_all(notes, program.sources, is_note=True),
         unsupported=diagnose_unsupported(unsupported, program.sources),
         report=report,
     )

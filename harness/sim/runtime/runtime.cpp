@@ -11,13 +11,14 @@ Runtime::Runtime(const GpuSpec& gpu, const Options& options, int cuda_version, H
       region_(options),
       races_(watch),
       devices_(gpu, options),
-      memory_(options, region_, devices_, races_),
+      memory_(options, region_, devices_, races_, watch),
       scheduler_(devices_.modelled_gpu(), region_, threads_, races_),
-      streams_(devices_, handles_, scheduler_),
+      graphs_(handles_),
+      streams_(devices_, handles_, graphs_, scheduler_),
       events_(handles_, scheduler_, streams_),
-      graphs_(handles_, scheduler_, streams_),
+      executables_(handles_, graphs_, scheduler_, streams_, events_),
       allocator_(memory_, streams_, scheduler_, races_),
-      transfers_(region_, devices_, memory_, streams_, scheduler_),
+      transfers_(region_, devices_, memory_, streams_, scheduler_, races_, watch),
       textures_(region_, devices_, handles_, memory_, allocator_, streams_.captures()),
       modules_(options_, devices_.modelled_gpu(), memory_),
       runner_(region_, devices_, races_, scheduler_, memory_, textures_),
@@ -90,9 +91,15 @@ void Runtime::reset_device(ApiCall& call) {
   events_.reset_device(device);
   textures_.reset_device(device);
   graphs_.reset_device(device);
+  executables_.reset_device(device);
   modules_.reset_device(device);
   memory_.reset_device(call, device);
   devices_.reset(device);
+}
+
+bool Runtime::ran_all_work() {
+  const Report& report = region_.report();
+  return scheduler_.fault() == CudaError::kSuccess && !report.has_unsupported() && !report.sampled;
 }
 
 void Runtime::join_thread(HostThread& joiner, pthread_t id) {
@@ -119,7 +126,7 @@ void Runtime::begin_region(HostThread& thread, const Options& options, bool is_w
   scheduler_.begin_region();
   streams_.begin_region();
   events_.begin_region();
-  graphs_.begin_region();
+  executables_.begin_region();
   runner_.begin_region();
 }
 
@@ -129,9 +136,11 @@ void Runtime::report_leaks() {
   events_.report_leaks(region_);
   textures_.report_leaks();
   graphs_.report_leaks(region_);
+  executables_.report_leaks(region_);
 }
 
 Report& Runtime::complete_report(const HostThread& thread, bool orderly) {
+  scheduler_.settle_fault();
   Report& report = region_.report();
   const Timestamp end = end_of_everything(thread);
   report.gpu = &devices_.modelled_gpu();

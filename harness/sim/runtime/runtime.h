@@ -2,9 +2,8 @@
 // instance. It takes no lock, so its user must make one call at a time.
 #pragma once
 
+#include "sim/runtime/graphs/executables.h"
 #include "sim/runtime/kernels/launcher.h"
-#include "sim/runtime/streams/events.h"
-#include "sim/runtime/streams/graphs.h"
 
 namespace warpbook::sim::runtime {
 
@@ -36,6 +35,7 @@ class Runtime {
   Streams& streams() { return streams_; }
   Events& events() { return events_; }
   Graphs& graphs() { return graphs_; }
+  Executables& executables() { return executables_; }
   Allocator& allocator() { return allocator_; }
   Transfers& transfers() { return transfers_; }
   Textures& textures() { return textures_; }
@@ -44,7 +44,10 @@ class Runtime {
 
   // As cudaGetLastError if `clear`, and else as cudaPeekAtLastError.
   CudaError last_error(HostThread& thread, const char* name, bool clear);
+  // As CUDA's manual says, a kernel's fault outlasts it.
   void reset_device(ApiCall& call);
+  // False after a fault, a refusal or a sampled launch, which all leave results unwritten.
+  bool ran_all_work();
   void join_thread(HostThread& joiner, pthread_t id);
 
   // Those given at the start. A region may override them.
@@ -75,9 +78,10 @@ class Runtime {
   Devices devices_;
   Memory memory_;
   Scheduler scheduler_;
+  Graphs graphs_;
   Streams streams_;
   Events events_;
-  Graphs graphs_;
+  Executables executables_;
   Allocator allocator_;
   Transfers transfers_;
   Textures textures_;

@@ -1,4 +1,6 @@
 // Launches, API calls and streams.
+#include <cassert>
+
 #include "cases.h"
 
 constexpr int kCount = 256;
@@ -256,4 +258,39 @@ CASE(host_uses_the_other_half, "none") {
   cudaMemcpyAsync(data, staging, kBytes / 2, cudaMemcpyHostToDevice, stream);
   staging[kCount / 2] = 5;
   return cudaStreamSynchronize(stream) == cudaSuccess;
+}
+
+CASE(default_stream_captured, "invalid-api") {
+  cudaStreamBeginCapture(nullptr, cudaStreamCaptureModeGlobal);  // <- default_stream_captured
+  return true;
+}
+
+CASE(stale_graph, "use-after-free") {
+  Stream stream;
+  cudaGraph_t graph;
+  cudaGraphExec_t frame;
+  {
+    Array<int> data(kCount);
+    cudaStreamBeginCapture(stream, cudaStreamCaptureModeGlobal);
+    increment<<<1, kCount, 0, stream>>>(data);  // <- stale_graph
+    cudaStreamEndCapture(stream, &graph);
+  }
+  cudaGraphInstantiate(&frame, graph, 0);
+  cudaGraphLaunch(frame, stream);
+  return true;
+}
+
+CASE(packed_texture_rows, "invalid-api") {
+  Array<float> pixels(33 * 4);
+  cudaResourceDesc where{cudaResourceTypePitch2D};
+  where.res.pitch2D = {pixels, cudaCreateChannelDesc<float>(), 33, 4, 33 * sizeof(float)};
+  const cudaTextureDesc how{};
+  cudaTextureObject_t image;
+  cudaCreateTextureObject(&image, &where, &how, nullptr);  // <- packed_texture_rows
+  return true;
+}
+
+CASE(host_assert, "crash") {
+  assert(Array<int>(1).at(0) == 1);  // <- host_assert
+  return true;
 }

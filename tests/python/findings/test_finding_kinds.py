@@ -107,3 +107,17 @@ def test_case(sample):
 @pytest.mark.parametrize("sample", [s for s in CASES if s.file.stem == "memory_model"], ids=str)
 def test_case_in_another_order(sample):
     assert_as_marked(run_case(sample, seed=OPPOSITE_SEED), sample)
+
+
+@pytest.mark.parametrize(
+    ("name", "words"),
+    [
+        ("default_stream_captured", "the legacy default stream cannot be captured"),
+        ("stale_graph", "the graph `frame` uses"),
+        ("packed_texture_rows", "a multiple of 32 bytes, and this one is 132"),
+        ("host_assert", "an assert in the host code failed"),
+    ],
+)
+def test_a_host_side_message_names_the_cause(name, words):
+    [sample] = [each for each in CASES if each.name == name]
+    assert words in run_case(sample).findings[0].message

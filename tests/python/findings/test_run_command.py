@@ -22,7 +22,7 @@ int main(int argc, char** argv) {
   std::printf("%d %d", first, host_helper());
   for (int i = 1; i < argc; ++i) std::printf(" [%s]", argv[i]);
   const char mode = argc > 1 ? argv[1][0] : 0;
-  if (mode != 'l') cudaFree(out);
+  if (mode != 'l' && mode != 'x') cudaFree(out);
   if (mode == 'a') std::abort();
   if (mode == 'u') cudaIpcCloseMemHandle(nullptr);
   return mode == 'x' ? 7 : 0;
@@ -76,7 +76,7 @@ def test_no_checks_looks_for_no_leak(run):
     assert run("--no-checks", "--", "leak")[0] == 0
 
 
-def test_the_programs_own_status_is_reported(run):
+def test_a_failed_exit_gives_the_programs_own_status_and_no_leak(run):
     status, _, report = run("--", "x")
     assert (status, report["exit_code"], report["findings"]) == (1, 7, [])
 

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from warpbook.base.units import counted
 from warpbook.diagnostics.case import Case, Words
-from warpbook.diagnostics.wording import verdicts
+from warpbook.diagnostics.wording import graphs, verdicts
 
 _HOST_AND_DEVICE = "the host and the GPU have separate memories, and a pointer serves only one"
 
@@ -82,6 +82,10 @@ def misaligned(case: Case) -> Words:
 
 
 def use_after_free(case: Case) -> Words:
+    if case.problem.startswith("dead-") or (
+        case.site("replayed").role and not case.problem.endswith("double-free")
+    ):
+        return graphs.stale_graph(case)
     history = [
         case.site("freed").label("freed here", call=r"cuda\w+|free"),
         case.allocation_label("allocated here"),
@@ -166,6 +170,10 @@ def invalid_pointer(case: Case) -> Words | None:
     call = case.text("call", "the call")
     if case.problem in _KERNEL_POINTERS:
         message, note, question = _KERNEL_POINTERS[case.problem]
+        allocated = case.site("allocated").place
+        if case.problem == "other-device" and allocated and "Async" in allocated.code:
+            note = "peer access does not extend to the pool that cudaMallocAsync draws on"
+            question = "which call lets another device use the memory of a pool?"
         site, address = case.first, case.text("address")
         what = f"address {address}" if address else "it"
         label = case.access_label(f"{site.who} {site.verb} {what}")

@@ -140,6 +140,26 @@ _CALLS = {
         "{call} uses the default stream while another is being captured",
         "does every launch and copy in the capture name the captured stream?",
     ),
+    "capturing-default-stream": (
+        "the legacy default stream cannot be captured",
+        "stream 0 is the default stream. Which call makes a stream of your own?",
+    ),
+    "capture-wrong-thread": (
+        "the capture is ended by another host thread than the one that began it",
+        "only a capture in the relaxed mode allows that. Could one thread make both calls?",
+    ),
+    "graph-cycle": (
+        "the graph has a node that waits, in the end, for itself",
+        "an edge leads from the earlier node to the later. Is one the wrong way round?",
+    ),
+    "limit-too-late": (
+        "{call} comes after the launch of a kernel that uses {reason}",
+        "that launch fixed the size. Could the limit be set before the first launch?",
+    ),
+    "interprocess-timing": (
+        "an event that is shared between processes cannot keep time",
+        "which other flag must go with cudaEventInterprocess?",
+    ),
     "capture-unjoined": (
         "the capture ends while a stream that branched off has not come back",
         "which event makes the first stream wait for the end of the other?",
@@ -156,10 +176,6 @@ _CALLS = {
         "{call} is made from a function that a stream is running",
         "such a function may not call CUDA. Could the call be queued after it instead?",
     ),
-    "bad-texture": (
-        "{call} cannot make this texture ({reason})",
-        "do the format, the read mode and the filter go together, and do they fit the memory?",
-    ),
     "out-of-memory": (
         "{call} asks for {bytes} bytes, and only {free_bytes} are free",
         "is the size what you meant, or did it overflow? `warpbook run --limit-scale N` gives the "
@@ -170,6 +186,75 @@ _CALLS = {
         "the program may well expect that. Does it also clear it, with cudaGetLastError?",
     ),
 }
+
+# For the problems whose words depend on the finding's `reason`.
+_BY_REASON = {
+    "bad-node": {
+        "other-graph": (
+            "{call} is given a node that its graph does not have",
+            "which graph was the node added to? A clone has nodes of its own, and an executable "
+            "graph knows only those that there were when it was made.",
+        ),
+        "other-type": (
+            "{call} is given a node of another type",
+            "what does cudaGraphNodeGetType say of this node?",
+        ),
+        "repeated-edge": (
+            "{call} adds a dependency that the graph already has",
+            "was it given before, perhaps when the node was added?",
+        ),
+        "missing-edge": (
+            "{call} removes a dependency that the graph does not have",
+            "an edge leads from the earlier node to the later. Are the two in that order?",
+        ),
+    },
+    "bad-texture": {
+        "pitch": (
+            "a texture's pitch must be a multiple of {limit} bytes, and this one is {pitch}",
+            "which call allocates rows with the padding that they need?",
+        ),
+        "short-pitch": (
+            "a texture's rows of {limit} bytes do not fit its pitch of {pitch}",
+            "the width counts texels, and the pitch bytes. Is each in its own unit?",
+        ),
+        "long-pitch": (
+            "a texture's pitch of {pitch} bytes is over the limit of {limit}",
+            "is this the distance from one row to the next, or the size of the whole image?",
+        ),
+        "alignment": (
+            "a texture must start at a multiple of {limit} bytes, and this one is {offset} bytes "
+            "into its buffer",
+            "could it start with the buffer, and the kernel add the offset to its index?",
+        ),
+        "size": (
+            "{call} is given a size that is 0, or more than a texture can have",
+            "do the sizes count texels? cudaDeviceProp has the limits.",
+        ),
+        "format": (
+            "a texel must have 1, 2 or 4 channels, all of 8, all of 16 or all of 32 bits",
+            "which type was cudaCreateChannelDesc given? Could three channels be padded to four?",
+        ),
+        "normalized-needs-small-integers": (
+            "only integers of 8 or 16 bits can be read as normalised floats",
+            "which read mode gives the texels as they are stored?",
+        ),
+        "filter-needs-floats": (
+            "a texture that returns integers cannot be filtered",
+            "should it return floats, or the nearest texel?",
+        ),
+    },
+}
+_FOR_ANY_REASON = ("{call} cannot use what it is given", "what does the manual ask of each argument?")
+
+
+def _memset_value(case: Case) -> Words:
+    value = case.number("value")
+    return Words(
+        f"{case.text('call')} sets bytes, and {value:,} does not fit in one",
+        [case.call_label(f"sets every byte to {value & 0xFF:#04x}")],
+        note="only the lowest byte of the value is used",
+        question="should each element get this value? What else could store it there?",
+    )
 
 
 def invalid_launch(case: Case) -> Words | None:
@@ -193,9 +278,14 @@ def invalid_launch(case: Case) -> Words | None:
 
 
 def invalid_api(case: Case) -> Words | None:
-    if case.problem not in _CALLS:
+    if case.problem == "memset-value":
+        return _memset_value(case)
+    if by_reason := _BY_REASON.get(case.problem):
+        message, question = by_reason.get(case.text("reason"), _FOR_ANY_REASON)
+    elif case.problem in _CALLS:
+        message, question = _CALLS[case.problem]
+    else:
         return None
-    message, question = _CALLS[case.problem]
     error = case.text("error")
     return Words(
         _fill(message, case),

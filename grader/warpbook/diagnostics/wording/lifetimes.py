@@ -29,6 +29,13 @@ def uninitialized(case: Case) -> Words | None:
             "a local variable starts with whatever its register held",
             "which variable here can still be without a value, on the first pass or on some path?",
         )
+    if case.problem == "host-read":
+        return Words(
+            f"the host reads a value in {case.buffer} that has not been written",
+            [case.access_label(f"the host reads {case.element}"), case.allocation_label()],
+            note="new managed memory holds garbage, though often zeros by luck",
+            question=f"which line should give {case.element} its first value? Does it always run?",
+        )
     if case.problem != "read-before-write":
         return None
     notes = {

@@ -5,6 +5,7 @@ from __future__ import annotations
 from warpbook.diagnostics.case import Case, Site, Words
 from warpbook.diagnostics.record import Label
 from warpbook.diagnostics.symbols import short_name
+from warpbook.diagnostics.wording import graphs
 
 _OPERATION = r"cuda[A-Z]\w+|\w+(?=\s*<<<)"
 
@@ -50,6 +51,16 @@ def stream_race(case: Case) -> Words | None:
         message, note, question = _NOTES[case.problem]
         return Words(message.format(buffer=case.buffer, second=second), both, (), note, question)
     match case.problem:
+        case "between-streams" if case.flag("one_graph"):
+            return graphs.unordered_nodes(case, first, second)
+        case "pageable-result":
+            return Words(
+                f"the host reads the result of {first} without waiting for it",
+                [case.access_label("read here"), case.second.label("copied here", call=_OPERATION)],
+                note="a copy to pageable memory holds the host today, but CUDA does not promise "
+                "that. With pinned memory this is a race",
+                question=f"before {case.first.where}, what waits for the copy's stream?",
+            )
         case "between-streams" | "between-devices":
             return Words(
                 f"{second} may use {case.buffer} before {first} is done with it",

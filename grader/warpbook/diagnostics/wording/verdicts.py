@@ -95,6 +95,12 @@ def crash(case: Case) -> Words | None:
     match case.problem:
         case "signal":
             signal = case.text("signal")
+            if signal == "SIGABRT" and label and "assert" in label.source:
+                return Words(
+                    "an assert in the host code failed",
+                    [label],
+                    question="which values make the condition false, and where do they come from?",
+                )
             cause, question = {
                 "SIGSEGV": ("followed a bad pointer", ""),
                 "SIGBUS": ("followed a bad pointer", ""),

@@ -1,5 +1,5 @@
 // Each form of copy and memset, turned into rows.
-#include "sim/runtime/api/entry.h"
+#include "sim/runtime/api/copies.h"
 
 namespace warpbook::sim::runtime {
 namespace {
@@ -20,24 +20,36 @@ Queue queue_of(AsyncStream async) {
   return {stream_of(async.value_or(nullptr)), async.has_value()};
 }
 
+Direction direction_of(cudaMemcpyKind kind) { return static_cast<Direction>(kind); }
+
+void queue_copy(ApiCall& call, const Copy& copy, AsyncStream async) {
+  instance().transfers().copy(call, copy, queue_of(async));
+}
+
 void copy_rows(ApiCall& call, Rows destination, Rows source, Shape shape, cudaMemcpyKind kind,
                AsyncStream async) {
-  instance().transfers().copy(call, destination, source, shape, static_cast<Direction>(kind),
-                              queue_of(async));
+  queue_copy(call, {destination, source, shape, direction_of(kind)}, async);
 }
 
 Rows rows_at(const void* pointer, size_t pitch = 0) { return {address_of(pointer), pitch, 0}; }
 
-Rows pitched_rows(ApiCall& call, const void* pointer, size_t pitch, size_t width) {
-  if (pitch < width) {
-    call.fail(CudaError::kInvalidPitchValue, FindingType::kInvalidApiBadPitch,
-              {{fact::kPitch, pitch}, {fact::kWidth, width}});
+Rows pitched_rows(ApiCall& call, const void* pointer, size_t pitch, Shape shape) {
+  const bool one_row = shape.height == 1 && shape.depth == 1;
+  if (pitch < shape.width && shape.height != 0 && !(one_row && pitch == 0)) {
+    call.fail(one_row ? CudaError::kInvalidValue : CudaError::kInvalidPitchValue,
+              FindingType::kInvalidApiBadPitch,
+              {{fact::kPitch, pitch}, {fact::kWidth, shape.width}});
   }
   return rows_at(pointer, pitch);
 }
 
-Rows volume_rows(ApiCall& call, const cudaPitchedPtr& volume, cudaPos at, size_t width) {
-  Rows rows = pitched_rows(call, volume.ptr, volume.pitch, saturating_sum(at.x, width));
+Rows volume_rows(ApiCall& call, const cudaPitchedPtr& volume, cudaPos at, Shape shape) {
+  Rows rows = pitched_rows(call, volume.ptr, volume.pitch,
+                           {saturating_sum(at.x, shape.width), shape.height, shape.depth});
+  if (shape.depth > 1 && volume.ysize < shape.height) {
+    call.fail(CudaError::kInvalidPitchValue, FindingType::kInvalidApiBadArgument,
+              {{fact::kArgument, "ysize"}});
+  }
   rows.slice_pitch = volume.pitch * volume.ysize;
   rows.address += at.x + at.y * rows.pitch + at.z * rows.slice_pitch;
   return rows;
@@ -69,13 +81,14 @@ Rows flat_array_rows(ApiCall& call, cudaArray_const_t handle, size_t x, size_t y
 
 Rows symbol_rows(ApiCall& call, const void* symbol, size_t offset, size_t count, const char* side) {
   const Buffer& variable = instance().modules().variable(call, symbol);
-  if (!variable.contains(variable.base + offset, count)) {
+  if (count != 0 && !variable.contains(variable.base + offset, count)) {
     fail_out_of_bounds(call, variable, offset, count, side);
   }
   return {variable.base + offset};
 }
 
-void require_symbol_direction(ApiCall& call, cudaMemcpyKind kind, cudaMemcpyKind usual) {
+// For a symbol or an array, which is always on a device.
+void require_direction(ApiCall& call, cudaMemcpyKind kind, cudaMemcpyKind usual) {
   if (kind == usual || kind == cudaMemcpyDeviceToDevice || kind == cudaMemcpyDefault) return;
   call.fail(CudaError::kInvalidMemcpyDirection, FindingType::kInvalidApiBadArgument,
             {{fact::kArgument, "kind"}});
@@ -83,9 +96,8 @@ void require_symbol_direction(ApiCall& call, cudaMemcpyKind kind, cudaMemcpyKind
 
 cudaError_t copy_1d(const char* name, void* dst, const void* src, size_t count, cudaMemcpyKind kind,
                     AsyncStream async) {
-  return api(name, [&](ApiCall& call) {
-    copy_rows(call, rows_at(dst), rows_at(src), {count}, kind, async);
-  });
+  return api(name,
+             [&](ApiCall& call) { queue_copy(call, linear_copy(dst, src, count, kind), async); });
 }
 
 cudaError_t copy_peer(const char* name, void* dst, int dst_device, const void* src, int src_device,
@@ -100,74 +112,99 @@ cudaError_t copy_peer(const char* name, void* dst, int dst_device, const void* s
 cudaError_t copy_2d(const char* name, void* dst, size_t dpitch, const void* src, size_t spitch,
                     Shape shape, cudaMemcpyKind kind, AsyncStream async) {
   return api(name, [&](ApiCall& call) {
-    copy_rows(call, pitched_rows(call, dst, dpitch, shape.width),
-              pitched_rows(call, src, spitch, shape.width), shape, kind, async);
+    copy_rows(call, pitched_rows(call, dst, dpitch, shape), pitched_rows(call, src, spitch, shape),
+              shape, kind, async);
   });
 }
 
 cudaError_t copy_to_array(const char* name, cudaArray_t dst, cudaPos at, const void* src,
                           size_t spitch, Shape shape, cudaMemcpyKind kind, AsyncStream async) {
   return api(name, [&](ApiCall& call) {
+    require_direction(call, kind, cudaMemcpyHostToDevice);
     copy_rows(call, array_rows(call, dst, at, shape, "destination"),
-              pitched_rows(call, src, spitch, shape.width), shape, kind, async);
+              pitched_rows(call, src, spitch, shape), shape, kind, async);
   });
 }
 
 cudaError_t copy_from_array(const char* name, void* dst, size_t dpitch, cudaArray_const_t src,
                             cudaPos at, Shape shape, cudaMemcpyKind kind, AsyncStream async) {
   return api(name, [&](ApiCall& call) {
-    copy_rows(call, pitched_rows(call, dst, dpitch, shape.width),
+    require_direction(call, kind, cudaMemcpyDeviceToHost);
+    copy_rows(call, pitched_rows(call, dst, dpitch, shape),
               array_rows(call, src, at, shape, "source"), shape, kind, async);
   });
 }
 
 cudaError_t copy_3d(const char* name, const cudaMemcpy3DParms* p, AsyncStream async) {
-  return api(name, [&](ApiCall& call) {
-    call.require_argument(p != nullptr, "p");
-    call.require_argument((p->srcArray == nullptr) != (p->srcPtr.ptr == nullptr), "srcArray");
-    call.require_argument((p->dstArray == nullptr) != (p->dstPtr.ptr == nullptr), "dstArray");
-    // Where an array takes part, widths count its elements.
-    cudaArray* const array = p->srcArray != nullptr ? p->srcArray : p->dstArray;
-    const size_t unit = array != nullptr ? array_of(call, array).element_bytes : 1;
-    const Shape shape{saturating_product(p->extent.width, unit), p->extent.height, p->extent.depth};
-    const auto rows = [&](cudaArray_t handle, const cudaPitchedPtr& volume, cudaPos at,
-                          const char* side) {
-      return handle != nullptr ? array_rows(call, handle, {at.x * unit, at.y, at.z}, shape, side)
-                               : volume_rows(call, volume, at, shape.width);
-    };
-    copy_rows(call, rows(p->dstArray, p->dstPtr, p->dstPos, "destination"),
-              rows(p->srcArray, p->srcPtr, p->srcPos, "source"), shape, p->kind, async);
-  });
+  return api(name, [&](ApiCall& call) { queue_copy(call, volume_copy(call, p), async); });
 }
 
 cudaError_t copy_to_symbol(const char* name, const void* symbol, const void* src, size_t count,
                            size_t offset, cudaMemcpyKind kind, AsyncStream async) {
   return api(name, [&](ApiCall& call) {
-    require_symbol_direction(call, kind, cudaMemcpyHostToDevice);
-    copy_rows(call, symbol_rows(call, symbol, offset, count, "destination"), rows_at(src), {count},
-              kind, async);
+    queue_copy(call, to_symbol_copy(call, symbol, src, count, offset, kind), async);
   });
 }
 
 cudaError_t copy_from_symbol(const char* name, void* dst, const void* symbol, size_t count,
                              size_t offset, cudaMemcpyKind kind, AsyncStream async) {
   return api(name, [&](ApiCall& call) {
-    require_symbol_direction(call, kind, cudaMemcpyDeviceToHost);
-    copy_rows(call, rows_at(dst), symbol_rows(call, symbol, offset, count, "source"), {count}, kind,
-              async);
+    queue_copy(call, from_symbol_copy(call, dst, symbol, count, offset, kind), async);
   });
 }
 
 cudaError_t fill(const char* name, cudaPitchedPtr volume, int value, cudaExtent extent,
                  AsyncStream async) {
   return api(name, [&](ApiCall& call) {
-    instance().transfers().fill(
-        call, {address_of(volume.ptr), volume.pitch, volume.pitch * volume.ysize}, value,
-        {extent.width, extent.height, extent.depth}, queue_of(async));
+    const Fill fill{{address_of(volume.ptr), volume.pitch, volume.pitch * volume.ysize},
+                    {extent.width, extent.height, extent.depth},
+                    static_cast<std::uint32_t>(value)};
+    instance().transfers().fill(call, fill, queue_of(async));
   });
 }
 
 }  // namespace
+
+Copy linear_copy(void* dst, const void* src, size_t count, cudaMemcpyKind kind) {
+  return {rows_at(dst), rows_at(src), {count}, direction_of(kind)};
+}
+
+Copy volume_copy(ApiCall& call, const cudaMemcpy3DParms* p) {
+  call.require_argument(p != nullptr, "p");
+  call.require_argument((p->srcArray == nullptr) != (p->srcPtr.ptr == nullptr), "srcArray");
+  call.require_argument((p->dstArray == nullptr) != (p->dstPtr.ptr == nullptr), "dstArray");
+  // Where an array takes part, widths count its elements.
+  cudaArray* const array = p->srcArray != nullptr ? p->srcArray : p->dstArray;
+  const size_t unit = array != nullptr ? array_of(call, array).element_bytes : 1;
+  call.require_argument(p->dstArray == nullptr || array_of(call, p->dstArray).element_bytes == unit,
+                        "dstArray");
+  const Shape shape{saturating_product(p->extent.width, unit), p->extent.height, p->extent.depth};
+  const auto rows = [&](cudaArray_t handle, const cudaPitchedPtr& volume, cudaPos at,
+                        const char* side) {
+    return handle != nullptr ? array_rows(call, handle, {at.x * unit, at.y, at.z}, shape, side)
+                             : volume_rows(call, volume, at, shape);
+  };
+  return {rows(p->dstArray, p->dstPtr, p->dstPos, "destination"),
+          rows(p->srcArray, p->srcPtr, p->srcPos, "source"), shape, direction_of(p->kind)};
+}
+
+Copy to_symbol_copy(ApiCall& call, const void* symbol, const void* src, size_t count, size_t offset,
+                    cudaMemcpyKind kind) {
+  require_direction(call, kind, cudaMemcpyHostToDevice);
+  return {symbol_rows(call, symbol, offset, count, "destination"),
+          rows_at(src),
+          {count},
+          direction_of(kind)};
+}
+
+Copy from_symbol_copy(ApiCall& call, void* dst, const void* symbol, size_t count, size_t offset,
+                      cudaMemcpyKind kind) {
+  require_direction(call, kind, cudaMemcpyDeviceToHost);
+  return {rows_at(dst),
+          symbol_rows(call, symbol, offset, count, "source"),
+          {count},
+          direction_of(kind)};
+}
 
 extern "C" {
 
@@ -231,6 +268,7 @@ cudaError_t cudaMemcpy2DArrayToArray(cudaArray_t dst, size_t wOffsetDst, size_t 
                                      cudaArray_const_t src, size_t wOffsetSrc, size_t hOffsetSrc,
                                      size_t width, size_t height, cudaMemcpyKind kind) {
   return api(__func__, [&](ApiCall& call) {
+    require_direction(call, kind, cudaMemcpyDeviceToDevice);
     const Shape shape{width, height};
     copy_rows(call, array_rows(call, dst, {wOffsetDst, hOffsetDst, 0}, shape, "destination"),
               array_rows(call, src, {wOffsetSrc, hOffsetSrc, 0}, shape, "source"), shape, kind,

@@ -1,4 +1,6 @@
 // Choosing, configuring, waiting for and resetting devices; peer access.
+#include <bit>
+
 #include "sim/runtime/api/entry.h"
 
 namespace warpbook::sim::runtime {
@@ -24,12 +26,50 @@ std::size_t& limit_setting(ApiCall& call, cudaLimit limit) {
     case cudaLimitPersistingL2CacheSize:
       return settings.persisting_l2_bytes;
     default:
+      call.require_argument(limit == cudaLimitDevRuntimeSyncDepth, "limit");
       call.fail(CudaError::kUnsupportedLimit, FindingType::kInvalidApiHandledError);
   }
 }
 
+void set_limit(ApiCall& call, cudaLimit limit, std::size_t value) {
+  constexpr std::size_t kMaxStackBytes = 512 << 10, kStackAlignment = 16;
+  const Device& device = instance().devices().current(call);
+  std::size_t& setting = limit_setting(call, limit);
+  const auto require_unused = [&](bool is_used, const char* function) {
+    if (!is_used) return;
+    call.fail(CudaError::kInvalidValue, FindingType::kInvalidApiLimitTooLate,
+              {{fact::kReason, function}});
+  };
+  switch (limit) {
+    case cudaLimitStackSize:
+      call.require_argument(value <= kMaxStackBytes, "value");
+      value = (value + kStackAlignment - 1) / kStackAlignment * kStackAlignment;
+      break;
+    case cudaLimitPrintfFifoSize:
+      require_unused(device.settings.has_printf_buffer, "printf");
+      break;
+    case cudaLimitMallocHeapSize:
+      require_unused(device.settings.has_heap, "malloc");
+      break;
+    case cudaLimitMaxL2FetchGranularity:
+      call.require_argument(value <= kLineBytes, "value");
+      break;
+    case cudaLimitPersistingL2CacheSize:
+      call.require_argument(value <= device.max_persisting_l2_bytes(), "value");
+      break;
+    default:
+      break;
+  }
+  if (value > device.memory_bytes) {
+    call.fail(CudaError::kMemoryAllocation, FindingType::kInvalidApiHandledError);
+  }
+  setting = value;
+}
+
 void set_device_flags(ApiCall& call, int device, unsigned flags) {
-  call.require_argument((flags & ~cudaDeviceMask) == 0, "flags");
+  call.require_argument(
+      (flags & ~cudaDeviceMask) == 0 && std::popcount(flags & cudaDeviceScheduleMask) <= 1,
+      "flags");
   instance().devices()[device].settings.flags = flags;
 }
 
@@ -83,13 +123,12 @@ cudaError_t cudaDeviceReset() {
 }
 
 cudaError_t cudaDeviceSetLimit(cudaLimit limit, std::size_t value) {
-  return api(__func__, [&](ApiCall& call) {
-    std::size_t& setting = limit_setting(call, limit);
-    if (value > instance().devices().current(call).memory_bytes) {
-      call.fail(CudaError::kMemoryAllocation, FindingType::kInvalidApiHandledError);
-    }
-    setting = value;
-  });
+  return api(__func__, [&](ApiCall& call) { set_limit(call, limit, value); });
+}
+
+// Nothing is kept in a simulated cache.
+cudaError_t cudaCtxResetPersistingL2Cache() {
+  return api(__func__, [](ApiCall&) {});
 }
 
 cudaError_t cudaDeviceGetLimit(std::size_t* pValue, cudaLimit limit) {
@@ -98,8 +137,11 @@ cudaError_t cudaDeviceGetLimit(std::size_t* pValue, cudaLimit limit) {
 }
 
 cudaError_t cudaDeviceSetCacheConfig(cudaFuncCache cacheConfig) {
-  return api(__func__,
-             [&](ApiCall& call) { current_settings(call).cache_preference = cacheConfig; });
+  return api(__func__, [&](ApiCall& call) {
+    call.require_argument(static_cast<unsigned>(cacheConfig) <= cudaFuncCachePreferEqual,
+                          "cacheConfig");
+    current_settings(call).cache_preference = cacheConfig;
+  });
 }
 
 cudaError_t cudaDeviceGetCacheConfig(cudaFuncCache* pCacheConfig) {
@@ -145,6 +187,7 @@ cudaError_t cudaDeviceGetP2PAttribute(int* value, cudaDeviceP2PAttr attr, int sr
     if (srcDevice == dstDevice) {
       call.fail(CudaError::kInvalidDevice, FindingType::kInvalidApiHandledError);
     }
+    call.require_argument(attr >= cudaDevP2PAttrPerformanceRank, "attr");
     call.output(value, "value") = static_cast<int>(attr == cudaDevP2PAttrAccessSupported ||
                                                    attr == cudaDevP2PAttrNativeAtomicSupported);
   });

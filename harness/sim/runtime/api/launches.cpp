@@ -35,8 +35,9 @@ cudaError_t launch_call(const void* function, const LaunchConfig& config, void**
 }
 
 cudaError_t occupancy_call(const char* name, int* blocks, const void* function, int threads,
-                           std::size_t dynamic_bytes) {
+                           std::size_t dynamic_bytes, unsigned flags) {
   return api(name, [&](ApiCall& call) {
+    call.require_argument(flags <= cudaOccupancyDisableCachingOverride, "flags");
     Launcher& launcher = instance().launcher();
     call.require_argument(threads > 0, "blockSize");
     call.output(blocks, "numBlocks") = launcher.resident_blocks(
@@ -181,21 +182,30 @@ cudaError_t cudaFuncSetAttribute(const void* func, cudaFuncAttribute attr, int v
 }
 
 // Only a hint, which a GPU is free to ignore as well.
-cudaError_t cudaFuncSetCacheConfig(const void* func, cudaFuncCache /*cacheConfig*/) {
+cudaError_t cudaFuncSetCacheConfig(const void* func, cudaFuncCache cacheConfig) {
+  return api(__func__, [&](ApiCall& call) {
+    instance().launcher().kernel(call, func);
+    call.require_argument(static_cast<unsigned>(cacheConfig) <= cudaFuncCachePreferEqual,
+                          "cacheConfig");
+  });
+}
+
+cudaError_t cudaFuncSetSharedMemConfig(const void* func, cudaSharedMemConfig /*config*/) {
   return api(__func__, [&](ApiCall& call) { instance().launcher().kernel(call, func); });
 }
 
 cudaError_t cudaOccupancyMaxActiveBlocksPerMultiprocessor(int* numBlocks, const void* func,
                                                           int blockSize,
                                                           std::size_t dynamicSMemSize) {
-  return occupancy_call(__func__, numBlocks, func, blockSize, dynamicSMemSize);
+  return occupancy_call(__func__, numBlocks, func, blockSize, dynamicSMemSize,
+                        cudaOccupancyDefault);
 }
 
 cudaError_t cudaOccupancyMaxActiveBlocksPerMultiprocessorWithFlags(int* numBlocks, const void* func,
                                                                    int blockSize,
                                                                    std::size_t dynamicSMemSize,
-                                                                   unsigned /*flags*/) {
-  return occupancy_call(__func__, numBlocks, func, blockSize, dynamicSMemSize);
+                                                                   unsigned flags) {
+  return occupancy_call(__func__, numBlocks, func, blockSize, dynamicSMemSize, flags);
 }
 
 // A GPU may fit fewer, since a cluster cannot span two of its groups of SMs.
@@ -204,13 +214,9 @@ cudaError_t cudaOccupancyMaxActiveClusters(int* numClusters, const void* func,
   return api(__func__, [&](ApiCall& call) {
     const Kernel& kernel = instance().launcher().kernel(call, func);
     const LaunchConfig config = config_of(call, launchConfig);
-    const std::optional<Dim3> cluster = instance().launcher().cluster_of(call, kernel, config);
-    if (!cluster) {
-      call.fail(CudaError::kInvalidClusterSize, FindingType::kInvalidApiBadArgument,
-                {{fact::kArgument, "launchConfig"}});
-    }
+    const Dim3 cluster = instance().launcher().cluster_of(call, kernel, config).value_or(Dim3{});
     call.output(numClusters, "numClusters") = instance().devices().current(call).spec.sms /
-                                              static_cast<int>(cluster->count()) *
+                                              static_cast<int>(cluster.count()) *
                                               resident_blocks_of(call, kernel, config);
   });
 }

@@ -1,11 +1,8 @@
-// Device, pinned, registered, managed and stream-ordered memory.
+// Device, pinned, registered and managed memory.
 #include "sim/runtime/api/entry.h"
 
 namespace warpbook::sim::runtime {
 namespace {
-
-// The handle of a device's default pool is this plus the device's index.
-constexpr std::uint64_t kFirstPoolHandle = 0x100;
 
 void allocate_for_caller(ApiCall& call, void** result, MemoryKind kind, std::uint64_t size,
                          PinFlags flags = {}) {
@@ -18,29 +15,6 @@ std::uint64_t pitch_for(const ApiCall& call, std::uint64_t width) {
   return saturating_sum(width, alignment - 1) / alignment * alignment;
 }
 
-Device& device_of_pool(ApiCall& call, cudaMemPool_t pool) {
-  const std::uint64_t index = handle_of(pool) - kFirstPoolHandle;
-  if (index >= static_cast<std::uint64_t>(instance().devices().count())) {
-    call.fail(CudaError::kInvalidResourceHandle, FindingType::kInvalidApiBadHandle,
-              {{fact::kHandle, "pool"}});
-  }
-  return instance().devices()[static_cast<int>(index)];
-}
-
-cudaError_t pool_call(const char* name, cudaMemPool_t* pool, int device) {
-  return api(name, [&](ApiCall& call) {
-    instance().devices().at(call, device);
-    store_handle(call.output(pool, "memPool"), kFirstPoolHandle + device);
-  });
-}
-
-std::uint64_t& pool_attribute(ApiCall& call, cudaMemPool_t pool, cudaMemPoolAttr attribute) {
-  if (attribute != cudaMemPoolAttrReleaseThreshold) {
-    throw Unsupported("memory pool attributes other than the release threshold");
-  }
-  return device_of_pool(call, pool).settings.pool_release_threshold;
-}
-
 const Buffer& mapped_buffer(ApiCall& call, const void* pointer) {
   const Buffer* const buffer = instance().memory().buffer_at(address_of(pointer));
   if (buffer == nullptr || buffer->freed || buffer->kind != MemoryKind::kPinned) {
@@ -50,20 +24,30 @@ const Buffer& mapped_buffer(ApiCall& call, const void* pointer) {
 }
 
 // Managed memory never migrates here, so hints about it are only checked.
-void check_managed(ApiCall& call, const void* pointer, std::uint64_t bytes) {
+const Buffer& check_managed(ApiCall& call, const void* pointer, std::uint64_t bytes) {
   const Buffer* const buffer =
       instance().memory().checked_buffer(call, address_of(pointer), bytes, "source");
   call.require_argument(buffer != nullptr && buffer->kind == MemoryKind::kManaged, "devPtr");
+  return *buffer;
 }
 
-void check_hint(ApiCall& call, const void* pointer, std::uint64_t bytes, int device) {
+void advise(ApiCall& call, const void* pointer, std::uint64_t bytes, cudaMemoryAdvise advice,
+            int device) {
+  call.require_argument(bytes != 0, "count");
   check_managed(call, pointer, bytes);
-  if (device != cudaCpuDeviceId) instance().devices().at(call, device);
+  call.require_argument(advice > 0 && advice <= cudaMemAdviseUnsetAccessedBy, "advice");
+  const bool names_a_device =
+      advice == cudaMemAdviseSetPreferredLocation || advice >= cudaMemAdviseSetAccessedBy;
+  call.require_argument(
+      !names_a_device || (device >= cudaCpuDeviceId && device < instance().devices().count()),
+      "device");
 }
 
 void prefetch(ApiCall& call, const void* pointer, std::uint64_t bytes, int device,
               cudaStream_t stream) {
-  check_hint(call, pointer, bytes, device);
+  call.require_argument(bytes != 0, "count");
+  check_managed(call, pointer, bytes);
+  if (device != cudaCpuDeviceId) instance().devices().at(call, device);
   instance().transfers().prefetch(call, stream_of(stream));
 }
 
@@ -172,54 +156,6 @@ cudaError_t cudaHostGetFlags(unsigned* pFlags, void* pHost) {
   });
 }
 
-cudaError_t cudaMallocAsync(void** devPtr, std::size_t size, cudaStream_t hStream) {
-  return api(__func__, [&](ApiCall& call) {
-    call.output(devPtr, "devPtr") = nullptr;
-    *devPtr = instance().allocator().allocate_async(call, size, stream_of(hStream));
-  });
-}
-
-cudaError_t cudaMallocFromPoolAsync(void** ptr, std::size_t size, cudaMemPool_t memPool,
-                                    cudaStream_t stream) {
-  return api(__func__, [&](ApiCall& call) {
-    const int device = device_of_pool(call, memPool).index;
-    call.output(ptr, "devPtr") = nullptr;
-    *ptr = instance().allocator().allocate_async(call, size, stream_of(stream), device);
-  });
-}
-
-cudaError_t cudaFreeAsync(void* devPtr, cudaStream_t hStream) {
-  return api(__func__, [&](ApiCall& call) {
-    instance().allocator().free_async(call, devPtr, stream_of(hStream));
-  });
-}
-
-cudaError_t cudaDeviceGetDefaultMemPool(cudaMemPool_t* memPool, int device) {
-  return pool_call(__func__, memPool, device);
-}
-
-cudaError_t cudaDeviceGetMemPool(cudaMemPool_t* memPool, int device) {
-  return pool_call(__func__, memPool, device);
-}
-
-cudaError_t cudaMemPoolSetAttribute(cudaMemPool_t memPool, cudaMemPoolAttr attr, void* value) {
-  return api(__func__, [&](ApiCall& call) {
-    std::uint64_t& attribute = pool_attribute(call, memPool, attr);
-    attribute = call.output(static_cast<std::uint64_t*>(value), "value");
-  });
-}
-
-cudaError_t cudaMemPoolGetAttribute(cudaMemPool_t memPool, cudaMemPoolAttr attr, void* value) {
-  return api(__func__, [&](ApiCall& call) {
-    call.output(static_cast<std::uint64_t*>(value), "value") = pool_attribute(call, memPool, attr);
-  });
-}
-
-// A pool here keeps nothing back, so there is nothing to trim.
-cudaError_t cudaMemPoolTrimTo(cudaMemPool_t memPool, std::size_t /*minBytesToKeep*/) {
-  return api(__func__, [&](ApiCall& call) { device_of_pool(call, memPool); });
-}
-
 cudaError_t cudaMemGetInfo(std::size_t* free, std::size_t* total) {
   return api(__func__, [&](ApiCall& call) {
     if (total != nullptr) *total = instance().devices().current(call).memory_bytes;
@@ -258,10 +194,17 @@ cudaError_t cudaGetSymbolSize(std::size_t* size, const void* symbol) {
 }
 
 cudaError_t cudaStreamAttachMemAsync(cudaStream_t stream, void* devPtr, std::size_t length,
-                                     unsigned /*flags*/) {
+                                     unsigned flags) {
   return api(__func__, [&](ApiCall& call) {
-    instance().streams().at(call, stream_of(stream));
-    check_managed(call, devPtr, length);
+    const Stream& found = instance().streams().at(call, stream_of(stream));
+    instance().streams().captures().require_not_capturing(call, found);
+    call.require_argument(
+        flags == cudaMemAttachGlobal || flags == cudaMemAttachHost || flags == cudaMemAttachSingle,
+        "flags");
+    call.require_argument(flags != cudaMemAttachSingle || !found.is_legacy(), "stream");
+    const Buffer& buffer = check_managed(call, devPtr, length);
+    call.require_argument(buffer.pointer() == devPtr, "devPtr");
+    call.require_argument(length == 0 || length == buffer.size, "length");
   });
 }
 
@@ -272,10 +215,10 @@ cudaError_t cudaMemPrefetchAsync(const void* devPtr, std::size_t count, cudaMemL
              [&](ApiCall& call) { prefetch(call, devPtr, count, device_at(location), stream); });
 }
 
-cudaError_t cudaMemAdvise(const void* devPtr, std::size_t count, cudaMemoryAdvise /*advice*/,
+cudaError_t cudaMemAdvise(const void* devPtr, std::size_t count, cudaMemoryAdvise advice,
                           cudaMemLocation location) {
   return api(__func__,
-             [&](ApiCall& call) { check_hint(call, devPtr, count, device_at(location)); });
+             [&](ApiCall& call) { advise(call, devPtr, count, advice, device_at(location)); });
 }
 #else
 cudaError_t cudaMemPrefetchAsync(const void* devPtr, std::size_t count, int dstDevice,
@@ -283,9 +226,9 @@ cudaError_t cudaMemPrefetchAsync(const void* devPtr, std::size_t count, int dstD
   return api(__func__, [&](ApiCall& call) { prefetch(call, devPtr, count, dstDevice, stream); });
 }
 
-cudaError_t cudaMemAdvise(const void* devPtr, std::size_t count, cudaMemoryAdvise /*advice*/,
+cudaError_t cudaMemAdvise(const void* devPtr, std::size_t count, cudaMemoryAdvise advice,
                           int device) {
-  return api(__func__, [&](ApiCall& call) { check_hint(call, devPtr, count, device); });
+  return api(__func__, [&](ApiCall& call) { advise(call, devPtr, count, advice, device); });
 }
 #endif
 

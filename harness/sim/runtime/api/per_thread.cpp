@@ -56,6 +56,7 @@ WARPBOOK_PER_THREAD(__cudaLaunchKernel, _ptsz)
 WARPBOOK_PER_THREAD(cudaEventRecord, _ptsz)
 WARPBOOK_PER_THREAD(cudaEventRecordWithFlags, _ptsz)
 WARPBOOK_PER_THREAD(cudaFreeAsync, _ptsz)
+WARPBOOK_PER_THREAD(cudaGraphInstantiateWithParams, _ptsz)
 WARPBOOK_PER_THREAD(cudaGraphLaunch, _ptsz)
 WARPBOOK_PER_THREAD(cudaGraphUpload, _ptsz)
 WARPBOOK_PER_THREAD(cudaLaunchCooperativeKernel, _ptsz)
@@ -84,7 +85,17 @@ WARPBOOK_PER_THREAD(cudaStreamGetFlags, _ptsz)
 WARPBOOK_PER_THREAD(cudaStreamGetPriority, _ptsz)
 WARPBOOK_PER_THREAD(cudaStreamIsCapturing, _ptsz)
 WARPBOOK_PER_THREAD(cudaStreamQuery, _ptsz)
+WARPBOOK_PER_THREAD(cudaStreamSetAttribute, _ptsz)
 WARPBOOK_PER_THREAD(cudaStreamSynchronize, _ptsz)
+WARPBOOK_PER_THREAD(cudaStreamUpdateCaptureDependencies, _ptsz)
 WARPBOOK_PER_THREAD(cudaStreamWaitEvent, _ptsz)
+#if CUDART_VERSION >= 12030
+WARPBOOK_PER_THREAD(cudaStreamBeginCaptureToGraph, _ptsz)
+#endif
+#if CUDART_VERSION >= 13000
+WARPBOOK_PER_THREAD(cudaStreamGetCaptureInfo, _ptsz)
+#else
+WARPBOOK_PER_THREAD(cudaStreamGetCaptureInfo_v2, _ptsz)
+#endif
 
 }  // namespace warpbook::sim::runtime

@@ -23,6 +23,8 @@ cudaDeviceProp properties_of(const Device& device) {
   p.memPitch = std::numeric_limits<int>::max();
   p.memoryBusWidth = gpu.memory_bus_bits;
   p.l2CacheSize = gpu.l2_bytes;
+  p.persistingL2CacheMaxSize = static_cast<int>(device.max_persisting_l2_bytes());
+  p.accessPolicyMaxWindowSize = gpu.major >= 8 ? 128 << 20 : 0;
   p.multiProcessorCount = gpu.sms;
   p.warpSize = kWarpSize;
   p.maxThreadsPerBlock = kMaxThreadsPerBlock;
@@ -87,6 +89,8 @@ int attribute_of(ApiCall& call, const Device& device, cudaDeviceAttr attribute) 
       {cudaDevAttrMemoryClockRate, gpu.memory_clock_khz},
       {cudaDevAttrGlobalMemoryBusWidth, p.memoryBusWidth},
       {cudaDevAttrL2CacheSize, p.l2CacheSize},
+      {cudaDevAttrMaxPersistingL2CacheSize, p.persistingL2CacheMaxSize},
+      {cudaDevAttrMaxAccessPolicyWindowSize, p.accessPolicyMaxWindowSize},
       {cudaDevAttrSingleToDoublePrecisionPerfRatio, single_to_double_ratio(gpu)},
       {cudaDevAttrPciBusId, p.pciBusID},
       {cudaDevAttrTextureAlignment, p.textureAlignment},
@@ -178,8 +182,9 @@ cudaError_t cudaDeviceGetPCIBusId(char* pciBusId, int len, int device) {
   return query(__func__, [&](ApiCall& call) {
     const Device& found = instance().devices().at(call, device);
     call.require_argument(len > 0, "len");
-    std::snprintf(&call.output(pciBusId, "pciBusId"), len, "0000:%02X:00.0",
-                  properties_of(found).pciBusID);
+    const int length = std::snprintf(&call.output(pciBusId, "pciBusId"), len, "0000:%02X:00.0",
+                                     properties_of(found).pciBusID);
+    call.require_argument(length < len, "len");
   });
 }
 

@@ -1,5 +1,5 @@
 // Streams, host functions and events.
-#include "sim/runtime/api/entry.h"
+#include "sim/runtime/api/graphs.h"
 
 namespace warpbook::sim::runtime {
 namespace {
@@ -17,20 +17,12 @@ const Stream& find_stream(ApiCall& call, cudaStream_t stream) {
   return instance().streams().at(call, stream_of(stream));
 }
 
-// The function is the program's own code, so it runs without the lock. If it throws, the program
-// ends, as it would on CUDA's own thread: the exception must not pass for a fault of ours.
-void submit_host_function(ApiCall& call, cudaStream_t stream, std::function<void()> function) {
-  const auto unlocked = [function = std::move(function)]() noexcept {
-    ProcessLock::leave();
-    function();
-    ProcessLock::enter();
-  };
-  instance().streams().submit_host_function(call, stream_of(stream), unlocked);
-}
-
 cudaError_t create_event(const char* name, cudaEvent_t* event, unsigned flags) {
   return api(name, [&](ApiCall& call) {
     call.require_argument(flags < 2 * cudaEventInterprocess, "flags");
+    if ((flags & (cudaEventInterprocess | cudaEventDisableTiming)) == cudaEventInterprocess) {
+      call.fail(CudaError::kInvalidValue, FindingType::kInvalidApiInterprocessTiming);
+    }
     cudaEvent_t& result = call.output(event, "event");
     store_handle(result, instance().events().create(call, (flags & cudaEventDisableTiming) == 0));
   });
@@ -38,8 +30,12 @@ cudaError_t create_event(const char* name, cudaEvent_t* event, unsigned flags) {
 
 cudaError_t record_event(const char* name, cudaEvent_t event, cudaStream_t stream, unsigned flags) {
   return api(name, [&](ApiCall& call) {
-    if (flags != cudaEventRecordDefault) throw Unsupported("cudaEventRecordExternal");
-    instance().events().record(call, handle_of(event), stream_of(stream));
+    call.require_argument(flags <= cudaEventRecordExternal, "flags");
+    Events& events = instance().events();
+    if (flags == cudaEventRecordExternal) {
+      return events.capture_node(call, stream_of(stream), TaskType::kRecordEvent, handle_of(event));
+    }
+    events.record(call, handle_of(event), stream_of(stream));
   });
 }
 
@@ -83,6 +79,23 @@ cudaError_t cudaStreamGetDevice(cudaStream_t hStream, int* device) {
   });
 }
 
+// These are hints about caching and waiting, which change no result.
+cudaError_t cudaStreamSetAttribute(cudaStream_t hStream, cudaStreamAttrID attr,
+                                   const cudaStreamAttrValue* value) {
+  return api(__func__, [&](ApiCall& call) {
+    find_stream(call, hStream);
+    const cudaStreamAttrValue& given = call.output(value, "value");
+    if (attr == cudaStreamAttributeAccessPolicyWindow) {
+      const float ratio = given.accessPolicyWindow.hitRatio;
+      return call.require_argument(ratio >= 0 && ratio <= 1, "hitRatio");
+    }
+    call.require_argument(
+        attr == cudaStreamAttributeSynchronizationPolicy || attr == cudaStreamAttributePriority ||
+            attr == cudaStreamAttributeMemSyncDomain || attr == cudaStreamAttributeMemSyncDomainMap,
+        "attr");
+  });
+}
+
 cudaError_t cudaStreamSynchronize(cudaStream_t stream) {
   return api(__func__,
              [&](ApiCall& call) { instance().streams().synchronize(call, stream_of(stream)); });
@@ -95,15 +108,18 @@ cudaError_t cudaStreamQuery(cudaStream_t stream) {
 cudaError_t cudaStreamWaitEvent(cudaStream_t stream, cudaEvent_t event, unsigned flags) {
   return api(__func__, [&](ApiCall& call) {
     call.require_argument(flags <= cudaEventWaitExternal, "flags");
-    if (flags == cudaEventWaitExternal) throw Unsupported("cudaEventWaitExternal");
-    instance().events().make_stream_wait(call, stream_of(stream), handle_of(event));
+    Events& events = instance().events();
+    if (flags == cudaEventWaitExternal) {
+      return events.capture_node(call, stream_of(stream), TaskType::kWaitEvent, handle_of(event));
+    }
+    events.make_stream_wait(call, stream_of(stream), handle_of(event));
   });
 }
 
 cudaError_t cudaLaunchHostFunc(cudaStream_t stream, cudaHostFn_t fn, void* userData) {
   return api(__func__, [&](ApiCall& call) {
-    call.require_argument(fn != nullptr, "fn");
-    submit_host_function(call, stream, [=] { fn(userData); });
+    instance().streams().submit_host_function(call, stream_of(stream),
+                                              host_task(call, cudaHostNodeParams{fn, userData}));
   });
 }
 
@@ -113,7 +129,8 @@ cudaError_t cudaStreamAddCallback(cudaStream_t stream, cudaStreamCallback_t call
     call.require_argument(callback != nullptr, "callback");
     call.require_argument(flags == 0, "flags");
     instance().streams().captures().require_not_capturing(call, find_stream(call, stream));
-    submit_host_function(call, stream, [=] { callback(stream, cudaSuccess, userData); });
+    instance().streams().submit_host_function(
+        call, stream_of(stream), host_task(call, [=] { callback(stream, cudaSuccess, userData); }));
   });
 }
 

@@ -45,7 +45,9 @@ Texels texels_of(ApiCall& call, const cudaResourceDesc& resource) {
                        image.pitchInBytes};
 }
 
-Sampling sampling_of(const cudaTextureDesc& desc) {
+Sampling sampling_of(ApiCall& call, const cudaTextureDesc& desc) {
+  call.require_argument(static_cast<unsigned>(desc.filterMode) <= cudaFilterModeLinear,
+                        "filterMode");
   if (desc.sRGB != 0) throw Unsupported("sRGB textures");
   Sampling sampling;
   sampling.normalized_values = desc.readMode == cudaReadModeNormalizedFloat;
@@ -68,6 +70,10 @@ cudaError_t create_array(const char* name, cudaArray_t* array, const cudaChannel
   return api(name, [&](ApiCall& call) {
     cudaArray_t& result = call.output(array, "array") = nullptr;
     call.require_argument(desc != nullptr, "desc");
+    const bool is_2d = extent.height != 0 && extent.depth == 0;
+    call.require_argument(
+        flags < 2 * cudaArrayDeferredMapping && (is_2d || (flags & cudaArrayTextureGather) == 0),
+        "flags");
     if ((flags & ~(cudaArraySurfaceLoadStore | cudaArrayTextureGather)) != 0) {
       throw Unsupported("layered, cubemap and sparse arrays");
     }
@@ -126,7 +132,7 @@ cudaError_t cudaCreateTextureObject(cudaTextureObject_t* pTexObject,
     call.require_argument(pTexDesc != nullptr, "pTexDesc");
     if (pResViewDesc != nullptr) throw Unsupported("texture resource views");
     const Texels texels = texels_of(call, *pResDesc);
-    *pTexObject = instance().textures().create(call, texels, sampling_of(*pTexDesc),
+    *pTexObject = instance().textures().create(call, texels, sampling_of(call, *pTexDesc),
                                                TextureDescription{*pResDesc, *pTexDesc});
   });
 }

@@ -29,7 +29,15 @@ const HostSite& ApiCall::site() {
 
 Finding ApiCall::finding(FindingType type, Facts facts) {
   facts.set(fact::kCall, name_);
-  return Finding(type, {host_site(role_, site())}, std::move(facts));
+  Finding finding(type, {host_site(role_, site())}, std::move(facts));
+  describe_graph(finding);
+  return finding;
+}
+
+void ApiCall::describe_graph(Finding& finding) {
+  if (graph_node_ == nullptr) return;
+  finding.sites.push_back(host_site("recorded", *graph_node_));
+  finding.sites.push_back(host_site("replayed", site()));
 }
 
 void ApiCall::fail(CudaError error, Finding finding) {

@@ -34,6 +34,11 @@ class ApiCall {
   void set_site(HostSite site) { site_ = std::move(site); }
   void mark_as_launch() { role_ = "launch"; }
 
+  // While the call runs a graph's node: where the node was made. Null at other times.
+  void set_graph_node(const HostSite* made_at) { graph_node_ = made_at; }
+  // In a graph, adds the sites of the node and of the graph's launch.
+  void describe_graph(Finding& finding);
+
   // Not a failure, and not thrown: programs ask in a tight loop.
   void set_not_ready() { result_ = CudaError::kNotReady; }
   CudaError result() const { return result_; }
@@ -57,6 +62,7 @@ class ApiCall {
   HostThread& thread_;
   Region& region_;
   HostSite site_;
+  const HostSite* graph_node_ = nullptr;
   const char* role_ = "call";
   CudaError result_ = CudaError::kSuccess;
 };

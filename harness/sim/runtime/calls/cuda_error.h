@@ -35,6 +35,7 @@
   X(StreamCaptureIsolation, 905)      \
   X(StreamCaptureImplicit, 906)       \
   X(CapturedEvent, 907)               \
+  X(StreamCaptureWrongThread, 908)    \
   X(GraphExecUpdateFailure, 910)      \
   X(InvalidClusterSize, 912)          \
   X(Unknown, 999)

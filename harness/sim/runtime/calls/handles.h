@@ -59,6 +59,14 @@ class HandleTable {
 
   void erase(Handle handle) { objects_.erase(handle); }
 
+  std::vector<Handle> on_device(int device) const {
+    std::vector<Handle> handles;
+    for (const auto& [handle, object] : objects_) {
+      if (object.device == device) handles.push_back(handle);
+    }
+    return handles;
+  }
+
   void erase_on_device(int device) {
     std::erase_if(objects_, [device](const auto& entry) { return entry.second.device == device; });
   }

@@ -15,7 +15,8 @@ extern "C" __attribute__((visibility("hidden"))) const char __ehdr_start[], _end
 namespace warpbook::sim::runtime {
 namespace {
 
-constexpr std::size_t kMaxFrames = 8;
+// Enough to get out of Thrust, or of the C++ library when an exception goes uncaught.
+constexpr std::size_t kMaxFrames = 24;
 
 struct Walk {
   HostSite frames;
@@ -38,12 +39,32 @@ _Unwind_Reason_Code visit_frame(_Unwind_Context* context, void* state) {
 
 HostSite walk_stack(bool from_signal) {
   Walk walk{{}, !from_signal};
-  walk.frames.reserve(kMaxFrames);
   _Unwind_Backtrace(visit_frame, &walk);
   return std::move(walk.frames);
 }
 
+struct FrameSearch {
+  std::uintptr_t address = 0;
+  std::optional<StackFrame> found = {};
+};
+
+// A caller's stack pointer is where the frame of the function that it called ends.
+_Unwind_Reason_Code visit_caller(_Unwind_Context* context, void* state) {
+  FrameSearch& search = *static_cast<FrameSearch*>(state);
+  const std::uintptr_t end = _Unwind_GetCFA(context);
+  if (end <= search.address) return _URC_NO_REASON;
+  search.found = {end, _Unwind_GetIP(context)};
+  return _URC_END_OF_STACK;
+}
+
 }  // namespace
+
+std::optional<StackFrame> frame_holding(std::uintptr_t address) {
+  if (address < reinterpret_cast<std::uintptr_t>(__builtin_frame_address(0))) return std::nullopt;
+  FrameSearch search{address};
+  _Unwind_Backtrace(visit_caller, &search);
+  return search.found;
+}
 
 HostSite capture_host_site() { return walk_stack(false); }
 HostSite capture_interrupted_site() { return walk_stack(true); }

@@ -10,6 +10,16 @@ HostSite capture_host_site();
 // In a signal handler: the code that was interrupted, and its callers.
 HostSite capture_interrupted_site();
 
+// One call of a function, for as long as it has not returned.
+struct StackFrame {
+  std::uintptr_t end = 0;
+  std::uintptr_t return_address = 0;
+  bool operator==(const StackFrame&) const = default;
+};
+
+// Nothing unless `address` lies in a function that the calling thread is still running.
+std::optional<StackFrame> frame_holding(std::uintptr_t address);
+
 inline Site host_site(std::string role, HostSite frames) {
   return {std::move(role), {}, std::move(frames), {}, {}};
 }

@@ -63,7 +63,7 @@ Device& Devices::at(ApiCall& call, int index) {
 }
 
 void Devices::set_peer_access(ApiCall& call, int peer, bool enabled) {
-  if (at(call, peer).index == call.device()) {
+  if (at(call, peer).index == call.device() && enabled) {
     call.fail(CudaError::kPeerAccessUnsupported, FindingType::kInvalidApiHandledError);
   }
   bool& access = current(call).settings.peer_access[peer];

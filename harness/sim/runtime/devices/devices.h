@@ -6,9 +6,10 @@
 
 namespace warpbook::sim::runtime {
 
-// The defaults are CUDA's. Only the first three settings change what the simulator does.
+// The defaults are CUDA's. Some are kept only for the program to read back.
 struct DeviceSettings {
   std::array<bool, kMaxDevices> peer_access{};
+  std::array<bool, kMaxDevices> pool_access{};  // Which other devices may use this one's pool.
   std::size_t printf_buffer_bytes = 8650752;
   std::size_t heap_bytes = 8 << 20;
   std::size_t stack_bytes = 1024;
@@ -18,6 +19,9 @@ struct DeviceSettings {
   std::uint64_t pool_release_threshold = 0;
   unsigned flags = 0;
   int cache_preference = 0;
+  // Once a kernel that needs them has been launched, their sizes are fixed.
+  bool has_heap = false;
+  bool has_printf_buffer = false;
 };
 
 struct Device {
@@ -25,6 +29,10 @@ struct Device {
   GpuSpec spec;  // What it tells the program, and what launches are checked against.
   std::uint64_t memory_bytes = 0;
   DeviceSettings settings;
+
+  std::size_t max_persisting_l2_bytes() const {
+    return spec.major >= 8 ? spec.l2_bytes / 8 * 5 : 0;
+  }
 };
 
 class Devices {

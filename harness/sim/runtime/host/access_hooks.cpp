@@ -1,6 +1,7 @@
 // The functions that -fsanitize=thread makes host code call before each access. They stand in for
 // ThreadSanitizer's, and check the access against unfinished work on the devices.
 #include <array>
+#include <bit>
 #include <cstring>
 
 #include "sim/runtime/host/hooks.h"
@@ -32,9 +33,23 @@ __attribute__((noinline)) void check_watched(ByteRange range, HostAccess access)
 
 inline void check_access(const volatile void* pointer, std::size_t bytes, HostAccess access) {
   const auto address = reinterpret_cast<std::uint64_t>(pointer);
-  if (address < host_watch.end.load(std::memory_order_relaxed) &&
-      address + bytes > host_watch.begin.load(std::memory_order_relaxed)) {
+  if (host_watch.in_use.get().overlaps({address, address + bytes})) {
     check_watched({address, address + bytes}, access);
+  }
+}
+
+// Wider reads copy whole structs, whose unwritten members may never be used.
+template <std::size_t kBytes, HostAccess kAccess>
+void check_scalar(const void* pointer) {
+  check_access(pointer, kBytes, kAccess);
+  if constexpr (kBytes <= sizeof kPoison &&
+                (kAccess == HostAccess::kRead || kAccess == HostAccess::kAtomicRead)) {
+    const auto address = reinterpret_cast<std::uint64_t>(pointer);
+    if (!host_watch.poisoned.get().overlaps({address, address + kBytes})) return;
+    const std::uint64_t poison = std::rotr(kPoison, static_cast<int>(address % 8 * 8));
+    if (std::memcmp(pointer, &poison, kBytes) == 0 && !inside_runtime) {
+      check_poisoned_read({address, address + kBytes});
+    }
   }
 }
 
@@ -57,7 +72,7 @@ volatile T* before_atomic_write(volatile T* address) {
 // NOLINTBEGIN(bugprone-reserved-identifier, bugprone-macro-parentheses): the compiler's names.
 #define WARPBOOK_ACCESS_HOOK(name, bytes, access)     \
   void __tsan_##name##bytes(const void* address) {    \
-    check_access(address, bytes, HostAccess::access); \
+    check_scalar<bytes, HostAccess::access>(address); \
   }
 
 #define WARPBOOK_ACCESS_HOOKS(bytes)                      \

@@ -1,4 +1,5 @@
-// When the program crashes: say why if a CUDA pointer was the cause, and save the report.
+// When the program crashes: say where, and why if a CUDA pointer was the cause, and save the
+// report.
 #include <unistd.h>
 
 #include <csignal>
@@ -9,7 +10,11 @@
 namespace warpbook::sim::runtime {
 namespace {
 
-constexpr int kFatalSignals[] = {SIGSEGV, SIGBUS, SIGABRT, SIGFPE, SIGILL};
+constexpr std::pair<int, const char*> kFatalSignals[] = {{SIGSEGV, "SIGSEGV"},
+                                                         {SIGBUS, "SIGBUS"},
+                                                         {SIGABRT, "SIGABRT"},
+                                                         {SIGFPE, "SIGFPE"},
+                                                         {SIGILL, "SIGILL"}};
 constexpr unsigned kSecondsToReport = 10;
 
 struct sigaction earlier_actions[NSIG];
@@ -30,7 +35,8 @@ std::optional<Finding> explain_fault(std::uint64_t address, bool in_runtime) {
 // None of this is safe in a signal handler, but the process is lost anyway. If the crash left a
 // lock held, the alarm ends it.
 void on_fatal_signal(int signal, siginfo_t* info, void* /*context*/) {
-  for (const int fatal : kFatalSignals) sigaction(fatal, &earlier_actions[fatal], nullptr);
+  for (const auto& [fatal, name] : kFatalSignals)
+    sigaction(fatal, &earlier_actions[fatal], nullptr);
   std::signal(SIGALRM, SIG_DFL);
   alarm(kSecondsToReport);
   const bool in_runtime = inside_runtime;
@@ -41,6 +47,15 @@ void on_fatal_signal(int signal, siginfo_t* info, void* /*context*/) {
     if (auto finding = explain_fault(address_of(info->si_addr), in_runtime)) {
       report.findings.add(std::move(*finding));
     }
+  }
+  // After an earlier finding or a refusal, the crash is most likely its consequence.
+  if (!in_runtime && !report.has_unsupported() &&
+      std::ranges::all_of(report.findings.findings(), &Finding::is_note)) {
+    const char* const name =
+        std::ranges::find(kFatalSignals, signal, &std::pair<int, const char*>::first)->second;
+    report.findings.add(Finding(FindingType::kCrashSignal,
+                                {host_site("crash", capture_interrupted_site())},
+                                {{fact::kSignal, name}}));
   }
   write_final_report(/*orderly=*/false);
   std::fflush(stdout);
@@ -65,7 +80,8 @@ __attribute__((constructor)) void install_crash_handler() {
   struct sigaction action {};
   action.sa_sigaction = on_fatal_signal;
   action.sa_flags = SA_SIGINFO | SA_ONSTACK;
-  for (const int fatal : kFatalSignals) sigaction(fatal, &action, &earlier_actions[fatal]);
+  for (const auto& [fatal, name] : kFatalSignals)
+    sigaction(fatal, &action, &earlier_actions[fatal]);
 }
 
 }  // namespace

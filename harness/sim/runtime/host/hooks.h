@@ -21,6 +21,11 @@ struct SafeRange {
 // Reports any race with device work. Returns the addresses around `range` that need no such check.
 SafeRange check_host_access(ByteRange range, HostAccess access);
 
+// For a read of bytes that look like kPoison.
+void check_poisoned_read(ByteRange range);
+// For a block of the heap that is about to be freed.
+void note_freed_block(ByteRange block);
+
 // Call before an atomic store and after an atomic load.
 void release_atomic(const volatile void* address);
 void acquire_atomic(const volatile void* address);

@@ -98,11 +98,6 @@ void after_join(pthread_t id) {
 
 }  // namespace
 
-SafeRange check_host_access(ByteRange range, HostAccess access) {
-  const ProcessLock lock;
-  return {instance().races().check_host(range, access, this_thread().now), host_watch.version};
-}
-
 void before_release(const void* object) {
   if (!is_tracked()) return;
   const ProcessLock lock;

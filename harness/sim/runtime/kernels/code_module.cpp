@@ -85,6 +85,26 @@ int CodeModule::registers_per_thread(const std::string& kernel) const {
   return entry == registers_per_thread_.end() ? 0 : entry->second;
 }
 
+const std::set<std::string>& CodeModule::callees(const std::string& kernel) {
+  const auto [entry, is_new] = callees_.try_emplace(kernel);
+  std::vector<std::string> unvisited;
+  if (is_new) unvisited.push_back(kernel);
+  while (!unvisited.empty()) {
+    const std::string caller = std::move(unvisited.back());
+    unvisited.pop_back();
+    for (const ptx::Function& function : code_->functions) {
+      if (function.name != caller) continue;
+      for (const ptx::Instruction& instruction : function.body) {
+        if (instruction.opcode != "call") continue;
+        for (const ptx::Operand& operand : instruction.operands) {
+          if (entry->second.insert(operand.name).second) unvisited.push_back(operand.name);
+        }
+      }
+    }
+  }
+  return entry->second;
+}
+
 std::vector<Finding> CodeModule::run_unoptimised(const Launch& launch, int device) {
   if (!unoptimised_code_) {
     unoptimised_code_.emplace();  // Stays null if parsing throws.

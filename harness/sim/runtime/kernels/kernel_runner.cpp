@@ -5,6 +5,7 @@
 
 #include "sim/checkers/asynchronous/checker.h"
 #include "sim/checkers/races.h"
+#include "sim/runtime/kernels/host_latch.h"
 #include "sim/runtime/ordering/footprint_observer.h"
 
 namespace warpbook::sim::runtime {
@@ -26,10 +27,9 @@ Task KernelRunner::task(ApiCall& call, const Kernel& kernel, Launch launch) {
   record.shared_bytes =
       kernel.info(record.device).static_shared_bytes + launch.dynamic_shared_bytes;
   record.site = call.site();
-  return {record.kernel, record.site,
+  return {TaskType::kKernel, record.kernel, record.site,
           [this, module = kernel.module, launch = std::move(launch),
-           record](const Placement& place) { return run(*module, launch, record, place); },
-          nullptr};
+           record](const Placement& place) { return run(*module, launch, record, place); }};
 }
 
 void KernelRunner::begin_region() {
@@ -71,15 +71,22 @@ void KernelRunner::keep_output(std::string& kept, std::string_view text, int dev
   findings_.add(Finding(FindingType::kLostOutputOverflow, {}, {{fact::kLimit, limit}}));
 }
 
-void KernelRunner::report_findings(const LaunchRecord& record) {
+void KernelRunner::report_findings(ApiCall& call, const LaunchRecord& record) {
   for (Finding& finding : findings_.take()) {
     finding.sites.push_back(host_site("launch", record.site));
+    if (kind_of(finding.type) == FindingKind::kUseAfterFree) call.describe_graph(finding);
     finding.facts.set(fact::kKernel, record.kernel);
     region_.add(std::move(finding));
   }
 }
 
-LaunchResult KernelRunner::run_on_engine(CodeModule& module, const Launch& launch,
+void KernelRunner::fix_buffer_sizes(const std::set<std::string>& callees, int device) {
+  DeviceSettings& settings = devices_[device].settings;
+  settings.has_heap |= callees.contains("malloc") || callees.contains("free");
+  settings.has_printf_buffer |= callees.contains("vprintf");
+}
+
+LaunchResult KernelRunner::run_on_engine(ApiCall& call, CodeModule& module, const Launch& launch,
                                          const LaunchRecord& record) {
   try {
     std::vector<Finding> earlier;
@@ -89,13 +96,13 @@ LaunchResult KernelRunner::run_on_engine(CodeModule& module, const Launch& launc
     if (std::ranges::all_of(findings_.findings(), &Finding::is_note)) {
       for (Finding& finding : earlier) findings_.add(std::move(finding));
     }
-    report_findings(record);
+    report_findings(call, record);
     scheduler_.set_fault(static_cast<CudaError>(result.cuda_error));
     return result;
   } catch (...) {
     // Whoever's fault it is, later work would use results that do not exist.
     scheduler_.set_fault(CudaError::kNotSupported);
-    report_findings(record);
+    report_findings(call, record);
     throw;
   }
 }
@@ -140,9 +147,11 @@ Outcome KernelRunner::run(CodeModule& module, Launch launch, LaunchRecord record
     report.recorder->set_parameters(launch.parameters, memory_);
     launch.observers.push_back(report.recorder.get());
   }
-  const LaunchResult result = run_on_engine(module, launch, record);
+  const LaunchResult result = run_on_engine(place.call, module, launch, record);
   outcome.footprints = footprint.footprints();
   outcome.fenced = footprint.fenced();
+  fix_buffer_sizes(module.callees(launch.kernel), record.device);
+  if (result.stopped) doubt_hang(scheduler_, region_, outcome.footprints, record.site);
   record.host_seconds =
       std::chrono::duration<double>(std::chrono::steady_clock::now() - began).count();
 

@@ -25,8 +25,10 @@ class KernelRunner {
   Outcome run(CodeModule& module, Launch launch, LaunchRecord record, const Placement& place);
   void apply_options(Launch& launch);
   void keep_output(std::string& kept, std::string_view text, int device);
-  LaunchResult run_on_engine(CodeModule& module, const Launch& launch, const LaunchRecord& record);
-  void report_findings(const LaunchRecord& record);
+  LaunchResult run_on_engine(ApiCall& call, CodeModule& module, const Launch& launch,
+                             const LaunchRecord& record);
+  void report_findings(ApiCall& call, const LaunchRecord& record);
+  void fix_buffer_sizes(const std::set<std::string>& callees, int device);
 
   Region& region_;
   Devices& devices_;

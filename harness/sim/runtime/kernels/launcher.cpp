@@ -13,9 +13,9 @@ std::string spell(Dim3 dim) {
 
 Kernel& Launcher::kernel(ApiCall& call, const void* stub) {
   if (Kernel* const found = modules_.find_kernel(stub)) return *found;
-  call.fail(
-      has_cuda_13_errors_ ? CudaError::kInvalidResourceHandle : CudaError::kInvalidDeviceFunction,
-      FindingType::kInvalidLaunchUnknownKernel);
+  call.fail(has_cuda_13_errors_ && stub != nullptr ? CudaError::kInvalidResourceHandle
+                                                   : CudaError::kInvalidDeviceFunction,
+            FindingType::kInvalidLaunchUnknownKernel);
 }
 
 int Launcher::max_block_threads(const Kernel& kernel, int device) {
@@ -144,9 +144,22 @@ void Launcher::validate(ApiCall& call, const Kernel& kernel, const LaunchConfig&
 void Launcher::launch(ApiCall& call, const void* stub, const LaunchConfig& config,
                       void** arguments) {
   call.mark_as_launch();
-  const Kernel& launched = kernel(call, stub);
   Stream& stream = streams_.at(call, config.stream);
   stream.require_device(call, call.device());
+  Task task;
+  try {
+    task = node(call, stub, config, arguments);
+  } catch (const CallFailed&) {
+    if (stream.capture) stream.capture->invalidated = true;
+    throw;
+  }
+  if (!stream.capture) call.spend(model::HostCall::kLaunch);
+  streams_.submit(call, stream, task);
+}
+
+Task Launcher::node(ApiCall& call, const void* stub, const LaunchConfig& config, void** arguments) {
+  call.mark_as_launch();
+  const Kernel& launched = kernel(call, stub);
   validate(call, launched, config);
 
   Launch launch;
@@ -164,8 +177,15 @@ void Launcher::launch(ApiCall& call, const void* stub, const LaunchConfig& confi
     launch.parameters.resize(parameter.offset + parameter.size);
     std::memcpy(launch.parameters.data() + parameter.offset, *arguments++, parameter.size);
   }
-  call.spend(stream.capture ? model::HostCall::kCaptureNode : model::HostCall::kLaunch);
-  streams_.submit(call, stream, runner_.task(call, launched, std::move(launch)));
+
+  const auto given = std::make_shared<KernelCall>(KernelCall{stub, config, launch.parameters, {}});
+  for (const KernelInfo::Parameter& parameter : launched.info(call.device()).parameters) {
+    given->arguments.push_back(given->parameters.data() + parameter.offset);
+  }
+  Task task = runner_.task(call, launched, std::move(launch));
+  task.parameters = given;
+  task.signature = {config.cooperative};
+  return task;
 }
 
 }  // namespace warpbook::sim::runtime

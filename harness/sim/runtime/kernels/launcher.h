@@ -14,6 +14,14 @@ struct LaunchConfig {
   std::optional<Dim3> cluster = {};
 };
 
+// What a graph's kernel node gives back to the program.
+struct KernelCall {
+  const void* stub = nullptr;
+  LaunchConfig config;
+  std::vector<std::byte> parameters;
+  std::vector<void*> arguments;  // Into `parameters`.
+};
+
 class Launcher {
  public:
   // CUDA 13 changed some errors, so the version of the program's toolkit matters.
@@ -29,6 +37,8 @@ class Launcher {
   Kernel& kernel(ApiCall& call, const void* stub);
   // `arguments` points to each of the kernel's parameters.
   void launch(ApiCall& call, const void* stub, const LaunchConfig& config, void** arguments);
+  // For a graph. The task's parameters are a std::shared_ptr<KernelCall>.
+  Task node(ApiCall& call, const void* stub, const LaunchConfig& config, void** arguments);
 
   // The most threads that a block can have, given the kernel's registers and launch bounds.
   int max_block_threads(const Kernel& kernel, int device);

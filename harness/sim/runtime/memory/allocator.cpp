@@ -74,6 +74,7 @@ void Allocator::free_without_waiting(ApiCall& call, Buffer& buffer, const Timest
 }
 
 void Allocator::free(ApiCall& call, const void* pointer) {
+  streams_.captures().require_unsafe_calls_allowed(call);
   if (pointer == nullptr) return;
   Buffer& buffer = buffer_to_free(call, pointer, AllocatedBy::kMalloc);
   if (buffer.allocated_by == AllocatedBy::kMalloc)
@@ -88,6 +89,7 @@ void Allocator::free_pinned(ApiCall& call, const void* pointer) {
 }
 
 void Allocator::register_host(ApiCall& call, void* pointer, std::uint64_t size, PinFlags flags) {
+  streams_.captures().require_unsafe_calls_allowed(call);
   memory_.adopt(call, pointer, size).pin_flags = flags;
   call.spend(HostCall::kRegister, size);
 }
@@ -122,7 +124,7 @@ void* Allocator::allocate_async(ApiCall& call, std::uint64_t size, Handle stream
     all.atomic_writes = all.writes = ByteSet({0, size});
     return outcome;
   };
-  streams_.submit(call, queue, {call.name(), call.site(), claim, nullptr});
+  streams_.submit(call, queue, {TaskType::kEmpty, call.name(), call.site(), claim});
   return buffer.pointer();
 }
 
@@ -130,7 +132,14 @@ void Allocator::free_async(ApiCall& call, const void* pointer, Handle stream) {
   if (pointer == nullptr) return;
   Stream& queue = stream_for_pool(call, stream);
   const Timestamp start = streams_.next_start(call, queue);
-  free_without_waiting(call, buffer_to_free(call, pointer, AllocatedBy::kMallocAsync), start);
+  Buffer& buffer = buffer_to_free(call, pointer, AllocatedBy::kMallocAsync);
+  if (buffer.kind == MemoryKind::kManaged) {
+    Finding finding =
+        call.finding(FindingType::kInvalidPointerWrongFree, {{fact::kExpected, "cudaFree"}});
+    buffer.describe(finding);
+    call.fail(CudaError::kNotSupported, std::move(finding));
+  }
+  free_without_waiting(call, buffer, start);
   streams_.advance(queue, start);
 }
 

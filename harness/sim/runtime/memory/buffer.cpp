@@ -8,11 +8,11 @@
 #include <utility>
 
 #include "sim/runtime/calls/host_site.h"
+#include "sim/runtime/ordering/host_watch.h"
 
 namespace warpbook::sim::runtime {
 namespace {
 
-constexpr std::uint64_t kPoison = 0xfff9b5c3ffa7e1cb;  // NaN as floats and as a double.
 // Past these, managed memory counts as written: scanning it would cost more than the launches.
 constexpr std::uint64_t kMaxPoisonedBytes = 16 << 20;
 constexpr int kMaxPoisonScans = 16;
@@ -121,6 +121,17 @@ void Buffer::poison() {
   if (size > kMaxPoisonedBytes) return;
   std::fill_n(reinterpret_cast<std::uint64_t*>(bytes), (size + 7) / 8, kPoison);
   poison_scans_left_ = kMaxPoisonScans;
+  watches_host_reads = true;
+}
+
+bool Buffer::holds_poison(std::uint64_t offset, std::uint64_t count) const {
+  // Real data matches four bytes of the pattern once in 2^32 values, too often for a large buffer.
+  const std::uint64_t unit = size <= (16 << 10) ? 4 : 8;
+  for (std::uint64_t at = offset / unit * unit; at < offset + count; at += unit) {
+    const std::uint64_t poison = kPoison >> at % 8 * 8;
+    if (std::memcmp(bytes + at, &poison, unit) != 0) return false;
+  }
+  return true;
 }
 
 void Buffer::find_poison(std::uint64_t tracked_launch) {

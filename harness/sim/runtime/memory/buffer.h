@@ -49,6 +49,7 @@ struct Buffer : Allocation, std::enable_shared_from_this<Buffer> {
   PinFlags pin_flags;
   std::uint64_t gap = 0;  // Unused addresses on each side.
   ZeroedMemory storage;
+  bool watches_host_reads = false;  // It was poisoned, and no such read is reported yet.
 
   void* pointer() const { return reinterpret_cast<void*>(base); }
   bool host_can_access() const {
@@ -73,6 +74,7 @@ struct Buffer : Allocation, std::enable_shared_from_this<Buffer> {
   // The host writes to managed memory unseen. So it starts out as a pattern, and whatever still
   // holds that pattern at a launch was never written.
   void poison();
+  bool holds_poison(std::uint64_t offset, std::uint64_t count) const;
 
  private:
   // Not for memory that the host can write unseen, nor for variables, which start with a value.

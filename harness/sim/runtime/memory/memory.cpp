@@ -47,6 +47,7 @@ Buffer& Memory::add(ApiCall& call, MemoryKind kind, AllocatedBy allocated_by, st
         {{fact::kBytes, size}, {fact::kFreeBytes, room}, {fact::kLimit, capacity(kind, device)}});
   }
   if (kind == MemoryKind::kManaged && region_.options().checks) buffer->poison();
+  if (buffer->watches_host_reads) watch_.poisoned.include({buffer->base, buffer->base + size});
   buffer->allocated_at = call.site();
   region_.report().add_allocation(*buffer);
   return *buffer;
@@ -100,6 +101,19 @@ Buffer& Memory::checked_device_buffer(ApiCall& call, std::uint64_t address, std:
   return *buffer;
 }
 
+void Memory::check_host_read(ByteRange range) {
+  const std::uint64_t bytes = range.end - range.begin;
+  Buffer* const buffer = buffer_holding(range.begin, bytes);
+  if (buffer == nullptr || !buffer->watches_host_reads) return;
+  const std::uint64_t offset = range.begin - buffer->base;
+  if (!buffer->holds_poison(offset, bytes)) return;
+  buffer->watches_host_reads = false;  // A loop would say the same of every element.
+  Finding finding(FindingType::kUninitializedHostRead, {host_site("read", capture_host_site())},
+                  {{fact::kOffset, offset}, {fact::kAccessBytes, bytes}});
+  buffer->describe(finding);
+  region_.add(std::move(finding));
+}
+
 void Memory::set_name(std::uint64_t address, const char* name) {
   Buffer* const buffer = space_.find(address);
   (buffer != nullptr ? buffer->name : pageable_names_[address]) = name;
@@ -127,8 +141,12 @@ Allocation* Memory::find(std::uint64_t address) {
 }
 
 bool Memory::can_reach(int device, const Allocation& allocation) const {
-  return allocation.device == device || static_cast<const Buffer&>(allocation).host_can_access() ||
-         devices_.has_peer_access(device, allocation.device);
+  const auto& buffer = static_cast<const Buffer&>(allocation);
+  if (buffer.device == device || buffer.host_can_access()) return true;
+  // Peer access does not extend to a pool, which has its own list.
+  return buffer.allocated_by == AllocatedBy::kMallocAsync
+             ? devices_[buffer.device].settings.pool_access[device]
+             : devices_.has_peer_access(device, buffer.device);
 }
 
 Allocation* Memory::allocate(MemoryKind kind, int device, std::uint64_t size) {

@@ -22,8 +22,13 @@ inline std::uint64_t saturating_sum(std::uint64_t a, std::uint64_t b) {
 // As a DeviceMemory, it is what kernels see.
 class Memory : public DeviceMemory {
  public:
-  Memory(const Options& options, Region& region, Devices& devices, StreamRaceChecker& races)
-      : limit_(options.memory_limit()), region_(region), devices_(devices), races_(races) {}
+  Memory(const Options& options, Region& region, Devices& devices, StreamRaceChecker& races,
+         HostWatch& watch)
+      : limit_(options.memory_limit()),
+        region_(region),
+        devices_(devices),
+        races_(races),
+        watch_(watch) {}
 
   // Fails the call if there is no room.
   Buffer& add(ApiCall& call, MemoryKind kind, AllocatedBy allocated_by, std::uint64_t size,
@@ -43,6 +48,9 @@ class Memory : public DeviceMemory {
   // Likewise, and fails the call for pageable memory too.
   Buffer& checked_device_buffer(ApiCall& call, std::uint64_t address, std::uint64_t bytes,
                                 const char* side) const;
+
+  // Reports the read if it is of managed memory that was never written.
+  void check_host_read(ByteRange range);
 
   // Names a buffer, or the start of some pageable memory, for findings and the timeline.
   void set_name(std::uint64_t address, const char* name);
@@ -68,6 +76,7 @@ class Memory : public DeviceMemory {
   Region& region_;
   Devices& devices_;
   StreamRaceChecker& races_;
+  HostWatch& watch_;
   AddressSpace space_;
   std::map<std::uint64_t, std::string> pageable_names_;
   std::uint32_t first_id_in_region_ = 0;

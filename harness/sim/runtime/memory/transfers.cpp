@@ -19,6 +19,19 @@ void for_each_row(Shape shape, const Visit& visit) {
 
 bool is_empty(Shape shape) { return shape.width == 0 || shape.height == 0 || shape.depth == 0; }
 
+// A graph can update the length of a single row, but no other shape.
+std::array<std::uint64_t, 3> signature_of(Shape shape) {
+  if (shape.height == 1 && shape.depth == 1) return {};
+  return {shape.width, shape.height, shape.depth};
+}
+
+// 0x3f3f3f3f and -1 give the ints that they spell, though only their low byte counts.
+bool fits_one_byte(std::uint32_t value) {
+  const auto low = static_cast<std::uint8_t>(value);
+  return value == low || value == low * 0x01010101U ||
+         static_cast<std::int32_t>(value) == static_cast<std::int8_t>(low);
+}
+
 }  // namespace
 
 // A side of a transfer, found in memory.
@@ -124,10 +137,11 @@ model::Work Transfers::copy_work(const Side& to, const Side& from, Shape shape,
 }
 
 // Looks the memory up anew, since a graph may outlive it.
-Outcome Transfers::run_copy(Rows destination, Rows source, Shape shape, const Placement& place) {
-  const Side to = locate(place.call, destination, shape, "destination");
-  const Side from = locate(place.call, source, shape, "source");
-  copy_source_ = {source.address, saturating_sum(source.address, from.span)};
+Outcome Transfers::run_copy(const Copy& copy, const Placement& place) {
+  const Shape shape = copy.shape;
+  const Side to = locate(place.call, copy.destination, shape, "destination");
+  const Side from = locate(place.call, copy.source, shape, "source");
+  copy_source_ = {copy.source.address, saturating_sum(copy.source.address, from.span)};
   for_each_row(shape, [&](std::uint64_t row, std::uint64_t slice) {
     const std::uint64_t to_offset = to.offset(row, slice);
     const std::uint64_t from_offset = from.offset(row, slice);
@@ -155,12 +169,20 @@ std::optional<Finding> Transfers::explain_crash(std::uint64_t address) const {
                                 {{fact::kSide, in_source ? "source" : "destination"}});
 }
 
-Outcome Transfers::run_fill(Rows destination, int value, Shape shape, const Placement& place) {
-  const Side to = locate(place.call, destination, shape, "destination");
+Outcome Transfers::run_fill(const Fill& fill, const Placement& place) {
+  const Shape shape = fill.shape;
+  const Side to = locate(place.call, fill.destination, shape, "destination");
   Buffer& buffer =
-      memory_.checked_device_buffer(place.call, destination.address, to.span, "destination");
+      memory_.checked_device_buffer(place.call, fill.destination.address, to.span, "destination");
   for_each_row(shape, [&](std::uint64_t row, std::uint64_t slice) {
-    std::memset(to.at(to.offset(row, slice)), value, shape.width);
+    std::byte* const bytes = to.at(to.offset(row, slice));
+    if (fill.element_bytes == 1) {
+      std::memset(bytes, static_cast<int>(fill.value), shape.width);
+    } else {
+      for (std::uint64_t at = 0; at < shape.width; at += fill.element_bytes) {
+        std::memcpy(bytes + at, &fill.value, fill.element_bytes);
+      }
+    }
     buffer.set_defined(to.offset(row, slice), shape.width, true);
   });
   Outcome outcome;
@@ -173,29 +195,53 @@ Outcome Transfers::run_fill(Rows destination, int value, Shape shape, const Plac
   return outcome;
 }
 
-void Transfers::copy(ApiCall& call, Rows destination, Rows source, Shape shape, Direction direction,
-                     Queue queue) {
-  Stream& stream = streams_.at(call, queue.stream);
-  if (is_empty(shape)) return;
-  const Side to = locate(call, destination, shape, "destination");
-  const Side from = locate(call, source, shape, "source");
-  check_direction(call, to, from, direction);
-  const std::uint64_t distance =
-      std::max(destination.address, source.address) - std::min(destination.address, source.address);
-  if (distance != 0 && distance < shape.width) {  // A GPU accepts it, and may garble the bytes.
+std::pair<Transfers::Side, Transfers::Side> Transfers::check(ApiCall& call, const Copy& copy) {
+  const Side to = locate(call, copy.destination, copy.shape, "destination");
+  const Side from = locate(call, copy.source, copy.shape, "source");
+  check_direction(call, to, from, copy.direction);
+  const auto [low, high] = std::minmax(copy.destination.address, copy.source.address);
+  if (low != high &&
+      high - low < copy.shape.width) {  // A GPU accepts it, and may garble the bytes.
     region_.add(call.finding(FindingType::kInvalidApiOverlappingCopy));
   }
+  return {to, from};
+}
 
-  const model::Work work = copy_work(to, from, shape, stream.device);
+Task Transfers::node(ApiCall& call, const Copy& copy) {
+  call.require_argument(!is_empty(copy.shape), "size");
+  const auto [to, from] = check(call, copy);
+  const auto watch = [&](const Side& side) {
+    return side.buffer == nullptr ? pageable_operands_.watch(call, side.rows.address) : nullptr;
+  };
+  const auto run = [this, copy, host_destination = watch(to),
+                    host_source = watch(from)](const Placement& place) {
+    // A GPU copies whatever is there now, but here that could be the simulator's own variables.
+    if (host_destination && host_destination->report_if_dead(place.call, region_, "destination")) {
+      return Outcome{};
+    }
+    if (host_source && host_source->report_if_dead(place.call, region_, "source")) {
+      const bool to_buffer = host_destination == nullptr;
+      return to_buffer ? run_fill({copy.destination, copy.shape}, place) : Outcome{};
+    }
+    return run_copy(copy, place);
+  };
+  return {.type = TaskType::kCopy,
+          .name = call.name(),
+          .site = call.site(),
+          .run = run,
+          .parameters = copy,
+          .signature = signature_of(copy.shape)};
+}
+
+void Transfers::copy(ApiCall& call, const Copy& copy, Queue queue) {
+  Stream& stream = streams_.at(call, queue.stream);
+  if (is_empty(copy.shape)) return;
+  if (queue.async && stream.capture) return streams_.submit(call, stream, node(call, copy));
+  const auto [to, from] = check(call, copy);
+  const model::Work work = copy_work(to, from, copy.shape, stream.device);
   const bool from_pageable = work.kind == WorkKind::kCopyIn && work.pageable;
-  Task task{
-      call.name(), call.site(),
-      [=, this](const Placement& place) { return run_copy(destination, source, shape, place); },
-      nullptr};
-  if (queue.async && stream.capture) {
-    call.spend(model::HostCall::kCaptureNode);
-    return streams_.submit(call, stream, task);
-  }
+  Task task{TaskType::kCopy, call.name(), call.site(),
+            [&](const Placement& place) { return run_copy(copy, place); }};
   call.spend(model::HostCall::kCopy, work.bytes);
   const Timestamp start = streams_.next_start(call, stream);
   const bool host_takes_part = to.host_can_access() || from.host_can_access();
@@ -205,36 +251,60 @@ void Transfers::copy(ApiCall& call, Rows destination, Rows source, Shape shape, 
   task.staged = !queue.async && from_pageable && !to.host_can_access();
   streams_.submit(call, stream, task);
 
-  const bool even_async_blocks = work.kind == WorkKind::kCopyOnHost || to.buffer == nullptr;
   if (task.staged) {
     scheduler_.wait(call, start);
-  } else if (queue.async ? even_async_blocks : host_takes_part) {
+  } else if (queue.async ? work.kind == WorkKind::kCopyOnHost : host_takes_part) {
     scheduler_.wait(call, stream.tail);
     call.spend(model::HostCall::kSynchronize);
+  } else if (to.buffer == nullptr) {
+    scheduler_.wait_without_promise(call, stream.tail);
+    call.spend(model::HostCall::kSynchronize);
+    if (region_.options().checks) {
+      // Past the first row, there may be other data between the rows.
+      const std::uint64_t bytes = to.span == work.bytes ? to.span : copy.shape.width;
+      races_.unawaited_copies().add({to.rows.address, to.rows.address + bytes},
+                                    scheduler_.actors().latest(stream.actor), task.name, task.site);
+      races_.update_watch();
+    }
   }
   // Staging the bytes in pinned memory takes the host's time, but promises nothing about order.
   if (from_pageable && work.bytes > kInlineCopyBytes) call.now().wait_until(stream.tail.seconds);
 }
 
-void Transfers::fill(ApiCall& call, Rows destination, int value, Shape shape, Queue queue) {
-  Stream& stream = streams_.at(call, queue.stream);
-  if (is_empty(shape)) return;
-  const std::uint64_t span = locate(call, destination, shape, "destination").span;
-  const Buffer& buffer =
-      memory_.checked_device_buffer(call, destination.address, span, "destination");
-  if (!queue.async) streams_.captures().require_not_capturing(call, stream);
-  call.spend(stream.capture ? model::HostCall::kCaptureNode : model::HostCall::kMemset);
-  const auto run = [=, this](const Placement& place) {
-    return run_fill(destination, value, shape, place);
-  };
-  streams_.submit(call, stream, {call.name(), call.site(), run, nullptr});
-  if (!queue.async && buffer.host_can_access()) scheduler_.wait(call, stream.tail);
+Task Transfers::node(ApiCall& call, const Fill& fill) {
+  call.require_argument(!is_empty(fill.shape), "size");
+  const std::uint64_t span = locate(call, fill.destination, fill.shape, "destination").span;
+  memory_.checked_device_buffer(call, fill.destination.address, span, "destination");
+  if (fill.element_bytes == 1 && !fits_one_byte(fill.value)) {
+    region_.add(call.finding(FindingType::kInvalidApiMemsetValue,
+                             {{fact::kValue, static_cast<std::int32_t>(fill.value)}}));
+  }
+  return {.type = TaskType::kMemset,
+          .name = call.name(),
+          .site = call.site(),
+          .run = [this, fill](const Placement& place) { return run_fill(fill, place); },
+          .parameters = fill,
+          .signature = signature_of(fill.shape)};
 }
 
-void Transfers::prefetch(ApiCall& call, Handle stream) {
+void Transfers::fill(ApiCall& call, const Fill& fill, Queue queue) {
+  Stream& stream = streams_.at(call, queue.stream);
+  if (is_empty(fill.shape)) return;
+  const Task task = node(call, fill);
+  if (!queue.async) streams_.captures().require_not_capturing(call, stream);
+  if (!stream.capture) call.spend(model::HostCall::kMemset);
+  streams_.submit(call, stream, task);
+  if (!queue.async && memory_.buffer_at(fill.destination.address)->host_can_access()) {
+    scheduler_.wait(call, stream.tail);
+  }
+}
+
+void Transfers::prefetch(ApiCall& call, Handle handle) {
+  Stream& stream = streams_.at(call, handle);
+  streams_.captures().require_not_capturing(call, stream);
   call.spend(model::HostCall::kCopy);
   const auto nothing = [](const Placement&) { return Outcome{}; };
-  streams_.submit(call, streams_.at(call, stream), {call.name(), {}, nothing, nullptr});
+  streams_.submit(call, stream, {TaskType::kEmpty, call.name(), {}, nothing});
 }
 
 }  // namespace warpbook::sim::runtime

@@ -2,6 +2,7 @@
 #pragma once
 
 #include "sim/runtime/memory/memory.h"
+#include "sim/runtime/memory/pageable_operands.h"
 #include "sim/runtime/streams/streams.h"
 
 namespace warpbook::sim::runtime {
@@ -29,6 +30,20 @@ enum class Direction : unsigned {
   kInferred
 };
 
+struct Copy {
+  Rows destination;
+  Rows source;
+  Shape shape;
+  Direction direction = Direction::kInferred;
+};
+
+struct Fill {
+  Rows destination;
+  Shape shape;
+  std::uint32_t value = 0;
+  std::uint32_t element_bytes = 1;  // How many of the value's low bytes repeat.
+};
+
 // Where a transfer is queued, and whether the call's name ends in Async.
 struct Queue {
   Handle stream = kLegacyStream;
@@ -38,16 +53,21 @@ struct Queue {
 class Transfers {
  public:
   Transfers(Region& region, Devices& devices, Memory& memory, Streams& streams,
-            Scheduler& scheduler)
+            Scheduler& scheduler, StreamRaceChecker& races, HostWatch& watch)
       : region_(region),
         devices_(devices),
         memory_(memory),
         streams_(streams),
-        scheduler_(scheduler) {}
+        scheduler_(scheduler),
+        races_(races),
+        pageable_operands_(watch) {}
 
-  void copy(ApiCall& call, Rows destination, Rows source, Shape shape, Direction direction,
-            Queue queue);
-  void fill(ApiCall& call, Rows destination, int value, Shape shape, Queue queue);
+  void copy(ApiCall& call, const Copy& copy, Queue queue);
+  void fill(ApiCall& call, const Fill& fill, Queue queue);
+  // For a graph. The task's parameters are the Copy or the Fill.
+  Task node(ApiCall& call, const Copy& copy);
+  Task node(ApiCall& call, const Fill& fill);
+  PageableOperands& pageable_operands() { return pageable_operands_; }
   // Managed memory never migrates here, so a prefetch only takes its place in the stream.
   void prefetch(ApiCall& call, Handle stream);
 
@@ -63,14 +83,18 @@ class Transfers {
   model::Work copy_work(const Side& to, const Side& from, Shape shape, int stream_device) const;
   void add_footprint(Outcome& outcome, const Side& side, Shape shape,
                      ByteSet Footprint::*access) const;
-  Outcome run_copy(Rows destination, Rows source, Shape shape, const Placement& place);
-  Outcome run_fill(Rows destination, int value, Shape shape, const Placement& place);
+  // Checks the copy, and returns its destination and its source.
+  std::pair<Side, Side> check(ApiCall& call, const Copy& copy);
+  Outcome run_copy(const Copy& copy, const Placement& place);
+  Outcome run_fill(const Fill& fill, const Placement& place);
 
   Region& region_;
   Devices& devices_;
   Memory& memory_;
   Streams& streams_;
   Scheduler& scheduler_;
+  StreamRaceChecker& races_;
+  PageableOperands pageable_operands_;
   ApiCall* copying_call_ = nullptr;  // Set while bytes are being copied.
   ByteRange copy_source_;
 };

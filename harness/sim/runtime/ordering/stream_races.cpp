@@ -59,6 +59,7 @@ void WorkIdentity::describe_as_second(Finding& finding) const {
 void StreamRaceChecker::begin_region(FindingLog& findings) {
   findings_ = &findings;
   histories_.clear();
+  unawaited_copies_.clear();
   update_watch();
 }
 
@@ -165,6 +166,11 @@ bool StreamRaceChecker::compare(const Use& earlier, const Use& later, bool self_
                        host_site(first.role(), earlier.work->site)};
       earlier.work->describe_as_first(finding);
       later.work->describe_as_second(finding);
+      // Two launches of graphs in one stream are ordered, so these are nodes of the same.
+      if (earlier.work->in_graph && later.work->in_graph && same_device &&
+          earlier.work->stream == later.work->stream) {
+        finding.facts.set(fact::kOneGraph);
+      }
       locate_overlap(finding, *later.footprint.buffer, overlap);
       const bool races = !finding.is_note;
       findings_->add(std::move(finding));
@@ -176,6 +182,7 @@ bool StreamRaceChecker::compare(const Use& earlier, const Use& later, bool self_
 
 ByteRange StreamRaceChecker::check_host(ByteRange range, HostAccess access, Timestamp& now) {
   ByteRange safe{0, ~std::uint64_t{0}};
+  unawaited_copies_.check(range, access, safe, *findings_);
   for (const auto& [base, history] : histories_) {
     const Buffer& buffer = *history.buffer;
     if (!buffer.host_can_access()) continue;
@@ -258,14 +265,11 @@ void StreamRaceChecker::retire(const std::vector<const Timestamp*>& threads) {
 }
 
 void StreamRaceChecker::update_watch() {
-  ByteRange watched;
+  ByteRange watched = unawaited_copies_.bounds();
   for (const auto& [base, history] : histories_) {
-    if (!history.buffer->host_can_access()) continue;
-    if (watched.end == 0) watched.begin = base;
-    watched.end = base + history.buffer->size;
+    if (history.buffer->host_can_access()) watched.include({base, base + history.buffer->size});
   }
-  watch_.begin = watched.begin;
-  watch_.end = watched.end;
+  watch_.in_use.set(watched);
   ++watch_.version;
 }
 

@@ -6,7 +6,7 @@
 #include "sim/runtime/memory/buffer.h"
 #include "sim/runtime/ordering/byte_set.h"
 #include "sim/runtime/ordering/host_watch.h"
-#include "sim/runtime/ordering/timestamp.h"
+#include "sim/runtime/ordering/unawaited_copies.h"
 
 namespace warpbook::sim::runtime {
 
@@ -30,6 +30,7 @@ struct WorkIdentity {
   int stream = 0;
   bool fenced = false;  // A kernel with fences may order its accesses by itself.
   bool staged = false;  // A cudaMemcpy from pageable memory, which may outlast its call a little.
+  bool in_graph = false;
 
   // Adds the facts that name it as the earlier or the later work of a race.
   void describe_as_first(Finding& finding) const;
@@ -55,6 +56,10 @@ class StreamRaceChecker {
                      const HostSite& site);
   // The work on `buffer` that may still be under way at `now`.
   std::vector<const WorkIdentity*> users(const Buffer& buffer, const Timestamp& now) const;
+
+  UnawaitedCopies& unawaited_copies() { return unawaited_copies_; }
+  // Call it after adding to those.
+  void update_watch();
 
   void forget(const Buffer& buffer);
   // Forgets the work that every one of these host threads has waited for.
@@ -94,10 +99,10 @@ class StreamRaceChecker {
   // Reports any conflict. Returns whether it is a race, rather than a note.
   bool compare(const Use& earlier, const Use& later, bool self_synchronized);
   ByteRange check_host_in(const Buffer& buffer, ByteRange range, HostAccess access, Timestamp& now);
-  void update_watch();
 
   HostWatch& watch_;
   FindingLog* findings_ = nullptr;
+  UnawaitedCopies unawaited_copies_;
   std::map<std::uint64_t, History> histories_;  // By the buffer's address.
 };
 

@@ -67,6 +67,7 @@ class Actors {
     return actor;
   }
   void release(std::uint32_t actor) { released_.push_back(actor); }
+  Epoch latest(std::uint32_t actor) const { return {actor, ticks_[actor]}; }
   Epoch tick(std::uint32_t actor) { return {actor, ++ticks_[actor]}; }
 
  private:

@@ -3,15 +3,19 @@
 namespace warpbook::sim::runtime {
 namespace {
 
-// Whether the stream that began the capture has waited for every node.
-bool is_joined(const Capture& capture) {
-  std::set<std::size_t> reached = capture.streams.front()->capture_tail;
-  for (std::size_t node = capture.nodes.size(); node-- > 0;) {
-    if (!reached.contains(node)) return false;
-    const auto& earlier = capture.nodes[node].dependencies;
-    reached.insert(earlier.begin(), earlier.end());
+// Whether the stream that began the capture has waited for the work of all the others.
+bool is_joined(const Capture& capture, const Graph& graph) {
+  std::set<Handle> reached;
+  std::vector<Handle> unvisited = capture.streams.front()->capture_tail;
+  while (!unvisited.empty()) {
+    const auto node = graph.nodes.find(unvisited.back());
+    unvisited.pop_back();
+    if (node == graph.nodes.end() || !reached.insert(node->first).second) continue;
+    const std::vector<Handle>& earlier = node->second.dependencies;
+    unvisited.insert(unvisited.end(), earlier.begin(), earlier.end());
   }
-  return true;
+  return std::ranges::all_of(capture.branch_nodes,
+                             [&](Handle node) { return reached.contains(node); });
 }
 
 [[noreturn]] void forbid(ApiCall& call, Capture& capture) {
@@ -21,32 +25,59 @@ bool is_joined(const Capture& capture) {
 
 }  // namespace
 
-void Captures::begin(ApiCall& call, Stream& stream, CaptureMode mode) {
+void Captures::begin(ApiCall& call, Stream& stream, CaptureMode mode, std::optional<Handle> graph) {
   if (stream.is_legacy()) {
-    call.fail(CudaError::kStreamCaptureUnsupported,
-              FindingType::kInvalidApiDefaultStreamDuringCapture);
+    call.fail(CudaError::kStreamCaptureUnsupported, FindingType::kInvalidApiCapturingDefaultStream);
   }
   if (stream.capture) call.fail(CudaError::kIllegalState, FindingType::kInvalidApiDuringCapture);
-  stream.capture = captures_.emplace_back(std::make_shared<Capture>());
+  auto capture = std::make_shared<Capture>();
+  capture->owns_graph = !graph;
+  capture->graph = graph ? *graph : graphs_.create(call);
+  Graph& target = graphs_.at(call, capture->graph);
+  if (capture->owns_graph) target.created_at.clear();  // The program gets it only at the end.
+  capture->streams = {&stream};
+  capture->mode = mode;
+  capture->host_thread = call.thread().number;
+  stream.capture = captures_.emplace_back(std::move(capture));
   stream.capture_tail.clear();
-  stream.capture->streams = {&stream};
-  stream.capture->mode = mode;
-  stream.capture->host_thread = call.thread().number;
   call.spend(model::HostCall::kOther);
 }
 
-std::shared_ptr<const Capture> Captures::end(ApiCall& call, Stream& stream) {
+void Captures::add(ApiCall& call, Stream& stream, const Task& task) {
+  Capture& capture = *stream.capture;
+  if (capture.invalidated) throw CallFailed{CudaError::kStreamCaptureInvalidated};
+  stream.capture_tail = {graphs_.add_node(call, capture.graph, stream.capture_tail, task)};
+  if (&stream != capture.streams.front()) capture.branch_nodes.push_back(stream.capture_tail[0]);
+}
+
+Handle Captures::end(ApiCall& call, Stream& stream) {
   if (!stream.capture) call.fail(CudaError::kIllegalState, FindingType::kInvalidApiNotCapturing);
   if (stream.capture->streams.front() != &stream) {
     stream.capture->invalidate(call, CudaError::kStreamCaptureUnmatched,
                                FindingType::kInvalidApiNotCapturing);
   }
-  std::shared_ptr<const Capture> capture = close(stream);
-  if (capture->invalidated) throw CallFailed{CudaError::kStreamCaptureInvalidated};
-  if (!is_joined(*capture))
-    call.fail(CudaError::kStreamCaptureUnjoined, FindingType::kInvalidApiCaptureUnjoined);
+  const std::shared_ptr<const Capture> capture = close(stream);
+  try {
+    if (capture->mode != CaptureMode::kRelaxed && capture->host_thread != call.thread().number) {
+      call.fail(CudaError::kStreamCaptureWrongThread, FindingType::kInvalidApiCaptureWrongThread);
+    }
+    if (capture->invalidated) throw CallFailed{CudaError::kStreamCaptureInvalidated};
+    Graph& graph = graphs_.at(call, capture->graph);
+    if (!is_joined(*capture, graph)) {
+      call.fail(CudaError::kStreamCaptureUnjoined, FindingType::kInvalidApiCaptureUnjoined);
+    }
+    if (capture->owns_graph) graph.created_at = call.site();
+  } catch (const CallFailed&) {
+    if (capture->owns_graph) graphs_.discard(capture->graph);
+    throw;
+  }
   call.spend(model::HostCall::kOther);
-  return capture;
+  return capture->graph;
+}
+
+void Captures::abandon(const Stream& first) {
+  const std::shared_ptr<const Capture> capture = close(first);
+  if (capture->owns_graph) graphs_.discard(capture->graph);
 }
 
 std::shared_ptr<Capture> Captures::close(const Stream& first) {
@@ -63,26 +94,32 @@ void Captures::remove(Stream& stream) {
   if (!stream.capture) return;
   std::vector<Stream*>& members = stream.capture->streams;
   if (members.front() == &stream) {
-    close(stream);
+    abandon(stream);
   } else {
     *std::find(members.begin(), members.end(), &stream) = nullptr;
   }
 }
 
 void Captures::abandon_all() {
-  while (!captures_.empty()) close(*captures_.back()->streams.front());
+  while (!captures_.empty()) abandon(*captures_.back()->streams.front());
+}
+
+Capture* Captures::blocking(const Stream& legacy_stream) const {
+  for (const auto& capture : captures_) {
+    for (const Stream* member : capture->streams) {
+      if (member != nullptr && member->device == legacy_stream.device && member->is_blocking) {
+        return capture.get();
+      }
+    }
+  }
+  return nullptr;
 }
 
 void Captures::require_not_capturing(ApiCall& call, const Stream& stream) {
   if (stream.capture) forbid(call, *stream.capture);
-  if (!stream.is_legacy()) return;
-  for (const auto& capture : captures_) {
-    for (const Stream* member : capture->streams) {
-      if (member != nullptr && member->device == stream.device && member->is_blocking) {
-        capture->invalidate(call, CudaError::kStreamCaptureImplicit,
-                            FindingType::kInvalidApiDefaultStreamDuringCapture);
-      }
-    }
+  if (Capture* const capture = stream.is_legacy() ? blocking(stream) : nullptr) {
+    capture->invalidate(call, CudaError::kStreamCaptureImplicit,
+                        FindingType::kInvalidApiDefaultStreamDuringCapture);
   }
 }
 

@@ -53,24 +53,50 @@ void Events::wait_in_capture(ApiCall& call, Stream& stream, const Event& event) 
     stream.capture->invalidate(call, CudaError::kStreamCaptureMerge,
                                FindingType::kInvalidApiCaptureCrossed);
   }
-  stream.capture_tail.insert(event.capture_tail.begin(), event.capture_tail.end());
+  stream.add_to_capture_tail(event.capture_tail);
+}
+
+Task Events::node(ApiCall& call, TaskType type, Handle handle) {
+  events_.at(call, handle);
+  return {.type = type, .object = handle};
+}
+
+void Events::capture_node(ApiCall& call, Handle stream_handle, TaskType type, Handle handle) {
+  Stream& stream = streams_.at(call, stream_handle);
+  if (!stream.capture) call.fail(CudaError::kIllegalState, FindingType::kInvalidApiNotCapturing);
+  streams_.submit(call, stream, node(call, type, handle));
+}
+
+void Events::record_in_graph(ApiCall& call, Handle handle, const Timestamp& when) {
+  Event& event = events_.at(call, handle);
+  event.capture.reset();
+  event.recorded = when;
+}
+
+Timestamp Events::latest_record(ApiCall& call, Handle handle) {
+  return events_.at(call, handle).recorded.value_or(Timestamp{});
 }
 
 const Events::Event& Events::uncaptured(ApiCall& call, Handle handle) {
   const Event& event = events_.at(call, handle);
-  if (event.capture)
-    event.capture->invalidate(call, CudaError::kCapturedEvent,
-                              FindingType::kInvalidApiDuringCapture);
-  return event;
+  if (!event.capture) return event;
+  if (event.capture->ended) {
+    call.fail(CudaError::kInvalidValue, FindingType::kInvalidApiCaptureCrossed);
+  }
+  event.capture->invalidate(call, CudaError::kCapturedEvent, FindingType::kInvalidApiDuringCapture);
 }
 
 void Events::synchronize(ApiCall& call, Handle handle) {
-  scheduler_.wait(call, uncaptured(call, handle).recorded.value_or(Timestamp{}));
+  const Event& event = uncaptured(call, handle);
+  streams_.captures().require_unsafe_calls_allowed(call);
+  scheduler_.wait(call, event.recorded.value_or(Timestamp{}));
   call.spend(model::HostCall::kSynchronize);
 }
 
 void Events::query(ApiCall& call, Handle handle) {
-  if (const auto& recorded = uncaptured(call, handle).recorded) scheduler_.poll(call, *recorded);
+  const Event& event = uncaptured(call, handle);
+  streams_.captures().require_unsafe_calls_allowed(call);
+  if (event.recorded) scheduler_.poll(call, *event.recorded);
 }
 
 const Timestamp& Events::time_of(ApiCall& call, const Event& event) {

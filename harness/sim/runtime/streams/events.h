@@ -14,6 +14,11 @@ class Events {
   void destroy(ApiCall& call, Handle handle) { events_.erase(call, handle); }
   void record(ApiCall& call, Handle handle, Handle stream_handle);
   void make_stream_wait(ApiCall& call, Handle stream_handle, Handle handle);
+  // A node of `type`, which records the event or waits for it whenever its graph is launched.
+  Task node(ApiCall& call, TaskType type, Handle handle);
+  void capture_node(ApiCall& call, Handle stream_handle, TaskType type, Handle handle);
+  void record_in_graph(ApiCall& call, Handle handle, const Timestamp& when);
+  Timestamp latest_record(ApiCall& call, Handle handle);
   void synchronize(ApiCall& call, Handle handle);
   void query(ApiCall& call, Handle handle);
   // Nothing while either event is still to come.
@@ -29,7 +34,7 @@ class Events {
     bool is_timed = true;
     std::optional<Timestamp> recorded;
     std::shared_ptr<Capture> capture;  // If it was last recorded during a capture.
-    std::set<std::size_t> capture_tail;
+    std::vector<Handle> capture_tail;
   };
 
   // Fails the call for an event in a capture, which the host may not ask about.

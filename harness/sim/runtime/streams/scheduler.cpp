@@ -2,6 +2,7 @@
 
 #include <cmath>
 #include <cstdio>
+#include <utility>
 
 namespace warpbook::sim::runtime {
 
@@ -9,6 +10,16 @@ Scheduler::Scheduler(const GpuSpec& gpu, Region& region, HostThreads& threads,
                      StreamRaceChecker& races)
     : gpu_(gpu), region_(region), threads_(threads), races_(races) {
   begin_region();
+}
+
+void Scheduler::begin_region() {
+  timeline_ = model::make_timeline(gpu_);
+  fault_ = sticky_error_ = CudaError::kSuccess;
+  decide_fault_ = nullptr;
+}
+
+void Scheduler::settle_fault() {
+  if (decide_fault_) std::exchange(decide_fault_, nullptr)();
 }
 
 // The function runs on the calling thread, which borrows the stream's timestamp meanwhile.
@@ -19,6 +30,7 @@ void Scheduler::run_host_function(const Task& task, HostThread& thread, Timestam
     races_.recheck_host_accesses();
   };
   exchange_roles();
+  races_.unawaited_copies().awaited(thread.now);
   print_output_seen_by(thread);
   task.host_function();
   exchange_roles();
@@ -38,8 +50,8 @@ Timestamp Scheduler::run(const Task& task, const Placement& place, std::uint32_t
   Outcome outcome = task.run(place);
   const Epoch epoch = actors_.tick(actor);
   if (region_.options().checks) {
-    WorkIdentity work{epoch,        task.name,      task.site,  place.device,
-                      place.stream, outcome.fenced, task.staged};
+    WorkIdentity work{epoch,        task.name,      task.site,   place.device,
+                      place.stream, outcome.fenced, task.staged, in_graph};
     for (LatestUses* uses : outcome.textures) (*uses)[actor] = work;
     races_.add(std::move(work), place.start, std::move(outcome.footprints));
   }
@@ -74,6 +86,12 @@ void Scheduler::retire_finished_work() {
 }
 
 void Scheduler::wait(ApiCall& call, const Timestamp& end) {
+  races_.unawaited_copies().awaited(end);
+  wait_without_promise(call, end);
+}
+
+void Scheduler::wait_without_promise(ApiCall& call, const Timestamp& end) {
+  settle_fault();
   call.now().wait_for(end);
   print_output_seen_by(call.thread());
   retire_finished_work();
@@ -96,9 +114,12 @@ bool Scheduler::poll(ApiCall& call, const Timestamp& end) {
 }
 
 void Scheduler::drain(HostThread& thread, const Timestamp& end) {
+  settle_fault();
+  races_.unawaited_copies().awaited(end);
   thread.now.wait_for(end);
   print_output_seen_by(thread);
-  fault_ = sticky_error_ = thread.last_error = CudaError::kSuccess;
+  sticky_error_ = fault_;
+  thread.last_error = CudaError::kSuccess;
 }
 
 void Scheduler::report_lost_output() {

@@ -17,19 +17,24 @@ class Scheduler {
 
   // The host waits. This fails the call if any kernel has faulted.
   void wait(ApiCall& call, const Timestamp& end);
+  // Likewise, for a call that waits on today's GPUs although CUDA does not promise it.
+  void wait_without_promise(ApiCall& call, const Timestamp& end);
   // Like `wait` if `end` has come. If not, the host's time moves on and the call is "not ready".
   bool poll(ApiCall& call, const Timestamp& end);
-  // Waits, and forgets any fault.
+  // Waits, and learns of any fault without failing.
   void drain(HostThread& thread, const Timestamp& end);
 
   // A kernel has faulted, so no later work runs.
   CudaError fault() const { return fault_; }
   void set_fault(CudaError error) { fault_ = error; }
+  // For a fault whose cause depends on what the host does next: `decide` runs at its next wait.
+  void doubt_fault(std::function<void()> decide) { decide_fault_ = std::move(decide); }
+  void settle_fault();
   // The fault, once the host has waited and so learnt of it.
   CudaError sticky_error() const { return sticky_error_; }
 
   void report_lost_output();
-  void begin_region() { timeline_ = model::make_timeline(gpu_); }
+  void begin_region();
 
  private:
   struct PendingOutput {
@@ -49,6 +54,7 @@ class Scheduler {
   Actors actors_;
   std::unique_ptr<model::Timeline> timeline_;
   std::deque<PendingOutput> output_;
+  std::function<void()> decide_fault_;
   CudaError fault_ = CudaError::kSuccess;
   CudaError sticky_error_ = CudaError::kSuccess;
 };

@@ -19,9 +19,14 @@ struct Stream : Resource {
   std::uint32_t actor = 0;
   Timestamp tail;  // The end of its latest work.
   std::shared_ptr<Capture> capture;
-  std::set<std::size_t> capture_tail;  // The nodes that its next node will depend on.
+  std::vector<Handle> capture_tail;  // The nodes that its next node will depend on.
 
   bool is_legacy() const { return number == 0; }
+  void add_to_capture_tail(const std::vector<Handle>& nodes) {
+    for (const Handle node : nodes) {
+      if (std::ranges::count(capture_tail, node) == 0) capture_tail.push_back(node);
+    }
+  }
   // Kernels and events go only into streams of their own device.
   void require_device(ApiCall& call, int wanted) const {
     if (device == wanted) return;
@@ -30,15 +35,11 @@ struct Stream : Resource {
   }
 };
 
-struct GraphNode {
-  Task task;
-  std::set<std::size_t> dependencies;  // Indices of earlier nodes.
-  std::size_t branch = 0;              // Which of the capture's streams it came from.
-};
-
 struct Capture {
-  std::vector<GraphNode> nodes;
+  Handle graph = 0;
+  bool owns_graph = true;        // Otherwise the program gave one to add to.
   std::vector<Stream*> streams;  // The first began the capture. Null for one that was destroyed.
+  std::vector<Handle> branch_nodes;  // Those that came from any stream but the first.
   CaptureMode mode = CaptureMode::kGlobal;
   int host_thread = 0;
   bool invalidated = false;

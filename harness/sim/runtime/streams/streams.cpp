@@ -2,11 +2,12 @@
 
 namespace warpbook::sim::runtime {
 
-Streams::Streams(Devices& devices, HandleCounter& handles, Scheduler& scheduler)
+Streams::Streams(Devices& devices, HandleCounter& handles, Graphs& graphs, Scheduler& scheduler)
     : devices_(devices),
       scheduler_(scheduler),
       orders_(devices.count()),
-      streams_(handles, "stream") {
+      streams_(handles, "stream"),
+      captures_(graphs) {
   for (int device = 0; device < devices.count(); ++device) {
     orders_[device].legacy_stream.device = device;
     orders_[device].legacy_stream.actor = scheduler.actors().acquire({});
@@ -73,17 +74,10 @@ void Streams::advance(Stream& stream, const Timestamp& end) {
 }
 
 void Streams::submit(ApiCall& call, Stream& stream, const Task& task) {
-  Capture* const capture = stream.capture.get();
-  if (capture == nullptr) {
-    const Timestamp start = next_start(call, stream);
-    const Placement place{call, stream.device, stream.number, start};
-    return advance(stream, scheduler_.run(task, place, stream.actor, /*in_graph=*/false));
-  }
-  if (capture->invalidated) throw CallFailed{CudaError::kStreamCaptureInvalidated};
-  const std::size_t branch = std::find(capture->streams.begin(), capture->streams.end(), &stream) -
-                             capture->streams.begin();
-  capture->nodes.push_back({task, stream.capture_tail, branch});
-  stream.capture_tail = {capture->nodes.size() - 1};
+  if (stream.capture) return captures_.add(call, stream, task);
+  const Timestamp start = next_start(call, stream);
+  const Placement place{call, stream.device, stream.number, start};
+  advance(stream, scheduler_.run(task, place, stream.actor, /*in_graph=*/false));
 }
 
 void Streams::submit_as_barrier(ApiCall& call, Stream& stream, const Task& task,
@@ -96,15 +90,17 @@ void Streams::submit_as_barrier(ApiCall& call, Stream& stream, const Task& task,
   }
 }
 
-void Streams::submit_host_function(ApiCall& call, Handle handle, std::function<void()> function) {
-  call.spend(model::HostCall::kLaunch);
-  submit(call, at(call, handle), {call.name(), {}, nullptr, std::move(function)});
+void Streams::submit_host_function(ApiCall& call, Handle handle, const Task& task) {
+  Stream& stream = at(call, handle);
+  if (!stream.capture) call.spend(model::HostCall::kLaunch);
+  submit(call, stream, task);
 }
 
 // Waiting for the legacy stream waits for the blocking streams too, but not the other way round.
 const Timestamp& Streams::end_of_work(ApiCall& call, Handle handle) {
   const Stream& stream = at(call, handle);
   captures_.require_not_capturing(call, stream);
+  captures_.require_unsafe_calls_allowed(call);
   return stream.is_legacy() ? orders_[stream.device].blocking_work : stream.tail;
 }
 
@@ -124,10 +120,7 @@ void Streams::query(ApiCall& call, Handle handle) {
 }
 
 void Streams::reset_device(int device) {
-  for (auto next = streams_.begin(); next != streams_.end();) {
-    const auto& [handle, stream] = *next++;
-    if (stream.device == device) discard(handle);
-  }
+  for (const Handle handle : streams_.on_device(device)) discard(handle);
   DeviceOrder& order = orders_[device];
   order.all_work = order.blocking_work = order.barrier = {};
 }

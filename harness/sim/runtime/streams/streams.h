@@ -9,7 +9,7 @@ namespace warpbook::sim::runtime {
 
 class Streams {
  public:
-  Streams(Devices& devices, HandleCounter& handles, Scheduler& scheduler);
+  Streams(Devices& devices, HandleCounter& handles, Graphs& graphs, Scheduler& scheduler);
 
   Handle create(ApiCall& call, bool is_blocking, int priority);
   void destroy(ApiCall& call, Handle handle);
@@ -22,7 +22,7 @@ class Streams {
   // Likewise, but ordered against all work on these devices, earlier and later.
   void submit_as_barrier(ApiCall& call, Stream& stream, const Task& task,
                          std::initializer_list<int> devices);
-  void submit_host_function(ApiCall& call, Handle handle, std::function<void()> function);
+  void submit_host_function(ApiCall& call, Handle handle, const Task& task);
   // When work that is queued in `stream` now may start.
   Timestamp next_start(ApiCall& call, const Stream& stream);
   // Makes `end` the end of the stream's latest work.

@@ -1,10 +1,11 @@
-// A piece of work for a stream: a kernel, a copy, a memset or a host function.
+// A piece of work for a stream or a graph, such as a kernel, a copy or a host function.
 #pragma once
 
+#include <any>
 #include <functional>
 #include <set>
 
-#include "sim/runtime/calls/api_call.h"
+#include "sim/runtime/calls/handles.h"
 
 namespace warpbook::sim::runtime {
 
@@ -30,13 +31,31 @@ struct Outcome {
   bool fenced = false;  // See WorkIdentity.
 };
 
+// In the order of cudaGraphNodeType.
+enum class TaskType {
+  kKernel,
+  kCopy,
+  kMemset,
+  kHost,
+  kChildGraph,
+  kEmpty,
+  kWaitEvent,
+  kRecordEvent
+};
+
 // A graph keeps its tasks, and runs them at each launch.
 struct Task {
-  std::string name;
-  HostSite site;
-  std::function<Outcome(const Placement&)> run;
-  std::function<void()> host_function;  // Instead of `run`.
-  bool staged = false;                  // See WorkIdentity.
+  TaskType type = TaskType::kEmpty;
+  std::string name = {};
+  HostSite site = {};
+  std::function<Outcome(const Placement&)> run = {};
+  std::function<void()> host_function = {};  // Instead of `run`.
+  bool staged = false;                       // See WorkIdentity.
+
+  // The rest matters only in a graph.
+  Handle object = 0;                         // The event, or the child graph.
+  std::any parameters = {};                  // For the program to read back.
+  std::array<std::uint64_t, 3> signature{};  // What an executable graph cannot change in it.
 };
 
 }  // namespace warpbook::sim::runtime

@@ -63,10 +63,11 @@ Handle Textures::create_array(ApiCall& call, const TexelFormat& format, Shape ex
                               unsigned flags) {
   captures_.require_unsafe_calls_allowed(call);
   const auto [width, height, depth] = extent;
-  const bool fits =
-      depth == 0 ? fits_2d(limits(call), width, height)
-                 : height != 0 &&
-                       std::cmp_less_equal(std::max({width, height, depth}), limits(call).max_3d);
+  // A volume may be twice as deep if it is half as wide and high.
+  const std::uint64_t side = limits(call).max_3d;
+  const bool fits_3d = std::max({width, height, depth}) <= side ||
+                       (std::max(width, height) <= side / 2 && depth <= 2 * side);
+  const bool fits = depth == 0 ? fits_2d(limits(call), width, height) : height != 0 && fits_3d;
   require_texture(call, width != 0 && fits, "size");
   alu::Texture unused;
   Array array{{}, format, extent, flags, set_format(call, format, unused), {}};
@@ -105,8 +106,16 @@ Buffer& Textures::bind(ApiCall& call, const PitchedTexels& image, alu::Texture& 
       image.width != 0 && image.height != 0 && fits_2d(limits(call), image.width, image.height),
       "size");
   const std::uint64_t row_bytes = image.width * set_format(call, image.format, texture);
-  require_texture(call, image.pitch % limits(call).pitch_alignment == 0 && image.pitch >= row_bytes,
-                  "pitch");
+  const auto require_pitch = [&](bool is_valid, const char* reason, std::uint64_t limit) {
+    if (is_valid) return;
+    call.fail(CudaError::kInvalidValue, FindingType::kInvalidApiBadTexture,
+              {{fact::kReason, reason}, {fact::kPitch, image.pitch}, {fact::kLimit, limit}});
+  };
+  const std::uint64_t alignment = limits(call).pitch_alignment;
+  const std::uint64_t longest = limits(call).max_2d_linear[2];
+  require_pitch(image.pitch >= row_bytes, "short-pitch", row_bytes);
+  require_pitch(image.pitch % alignment == 0, "pitch", alignment);
+  require_pitch(image.pitch <= longest, "long-pitch", longest);
   texture.extent = texel_extent(image.width, image.height);
   texture.pitch = image.pitch;
   const std::uint64_t bytes =
@@ -117,7 +126,12 @@ Buffer& Textures::bind(ApiCall& call, const PitchedTexels& image, alu::Texture& 
 Buffer& Textures::bind_memory(ApiCall& call, std::uint64_t address, std::uint64_t bytes,
                               alu::Texture& texture) {
   Buffer& buffer = memory_.checked_device_buffer(call, address, bytes, "source");
-  require_texture(call, address % limits(call).alignment == 0, "alignment");
+  if (const int alignment = limits(call).alignment; address % alignment != 0) {
+    call.fail(CudaError::kInvalidValue, FindingType::kInvalidApiBadTexture,
+              {{fact::kReason, "alignment"},
+               {fact::kOffset, address - buffer.base},
+               {fact::kLimit, alignment}});
+  }
   texture.offset = address - buffer.base;
   return buffer;
 }
