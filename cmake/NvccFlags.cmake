@@ -14,6 +14,9 @@ function(warpbook_nvcc_flags nvcc host_compiler)
   if(NOT host_compiler STREQUAL "default")
     list(APPEND common -ccbin ${host_compiler})
   endif()
+  # Searched after the toolkit's own headers, which may lack those of cuBLAS and cuFFT.
+  get_filename_component(book ${CMAKE_CURRENT_FUNCTION_LIST_DIR} DIRECTORY)
+  set(stand_ins -isystem ${book}/harness/sim/libraries/include)
   # Plain PTX to run, machine code for its register counts, and host code that reports its accesses.
   # With DWARF 5, some versions of addr2line name the wrong file for a file's first function.
   set(sim -O1 -lineinfo --no-compress -gencode=arch=compute_{arch},code=compute_{arch}
@@ -23,15 +26,14 @@ function(warpbook_nvcc_flags nvcc host_compiler)
                   OUTPUT_VARIABLE macros ERROR_QUIET)
   if(NOT macros MATCHES "#define __clang__")
     # The host's memcpy calls and volatile flags must show as what they are.
-    get_filename_component(book ${CMAKE_CURRENT_FUNCTION_LIST_DIR} DIRECTORY)
     list(APPEND sim -include ${book}/harness/sim/runtime/host/redirect_copies.h
          -Xcompiler=-fno-builtin-memcpy,-fno-builtin-memset,-U_FORTIFY_SOURCE
          -Xcompiler=--param=tsan-distinguish-volatile=1,--param=tsan-instrument-func-entry-exit=0)
   endif()
   set(WARPBOOK_FLAGS_COMMON ${common} PARENT_SCOPE)
-  set(WARPBOOK_FLAGS_SIM ${sim} PARENT_SCOPE)
+  set(WARPBOOK_FLAGS_SIM ${sim} ${stand_ins} PARENT_SCOPE)
   # The optimiser deletes some bad accesses, so small cases also run from unoptimised PTX.
-  set(WARPBOOK_FLAGS_DEBUG_PTX -G -arch=compute_{arch} PARENT_SCOPE)
+  set(WARPBOOK_FLAGS_DEBUG_PTX -G -arch=compute_{arch} ${stand_ins} PARENT_SCOPE)
   # Machine code for the GPU, since a driver older than nvcc cannot compile its PTX.
   set(WARPBOOK_FLAGS_GPU -O2 -lineinfo -gencode=arch=compute_{arch},code=sm_{gpu_arch} PARENT_SCOPE)
 endfunction()

@@ -93,6 +93,13 @@ void read_result(const records::Finished& result, Reply& reply) {
   reply.device = result.device;
 }
 
+// An answer's own function may be called cublas_gemm.
+bool is_library_function(std::string_view symbol) {
+  const std::string_view prefix =
+      symbol.substr(0, symbol.find_first_of("ABCDEFGHIJKLMNOPQRSTUVWXYZ"));
+  return prefix != symbol && (prefix == "cublas" || prefix == "cufft");
+}
+
 }  // namespace
 
 void Request::set_number(const std::string& name, double value) {
@@ -207,6 +214,9 @@ void Runner::converse(const Request& request, GpuLock* timing_lock, Reply& reply
       read_result(*result, reply);
       return;
     } else if (const auto missing = decoded_if<records::MissingSymbol>(message)) {
+      if (backend_ == Backend::kSimulator && is_library_function(missing->symbol)) {
+        throw Unsupported(missing->symbol);
+      }
       reply.findings = {
           {FindingType::kMissingFunctionUndefined, {{fact::kSymbol, missing->symbol}}}};
       return;

@@ -2,7 +2,7 @@
 option(WARPBOOK_NATIVE "Use this processor's vector instructions in the simulator" ON)
 
 file(GLOB_RECURSE core_sources CONFIGURE_DEPENDS
-     core/*.cpp ptx/*.cpp checkers/*.cpp model/*.cpp replay/*.cpp)
+     core/*.cpp ptx/*.cpp checkers/*.cpp libraries/*.cpp model/*.cpp replay/*.cpp)
 
 add_library(warpbook_sim_core STATIC ${core_sources})
 target_include_directories(warpbook_sim_core PUBLIC ${PROJECT_SOURCE_DIR}/harness)
@@ -29,6 +29,8 @@ file(GLOB model_sources CONFIGURE_DEPENDS model/*.cpp)
 set_source_files_properties(${model_sources} PROPERTIES UNITY_GROUP model)
 file(GLOB async_checker_sources CONFIGURE_DEPENDS checkers/asynchronous/*.cpp)
 set_source_files_properties(${async_checker_sources} PROPERTIES UNITY_GROUP async_checker)
+file(GLOB library_sources CONFIGURE_DEPENDS libraries/*.cpp)
+set_source_files_properties(${library_sources} PROPERTIES UNITY_GROUP libraries)
 set_target_properties(warpbook_sim_core PROPERTIES UNITY_BUILD ON UNITY_BUILD_MODE GROUP)
 
 add_subdirectory(runtime)

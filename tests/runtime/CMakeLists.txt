@@ -1,13 +1,13 @@
 if(WARPBOOK_SANITIZE)
   set(defines -DWARPBOOK_SANITIZE)
 endif()
-foreach(name api_behaviour api_errors device_algorithms scenarios)
+foreach(name api_behaviour api_errors device_algorithms libraries scenarios)
   set(source ${CMAKE_CURRENT_SOURCE_DIR}/${name}.cu)
   warpbook_command(compile compile_sim source ${source} object ${name}.o arch 75 extra ${defines})
   add_custom_command(OUTPUT ${name}.o COMMAND ${compile} DEPENDS ${source} scenarios.h VERBATIM)
 endforeach()
 
-foreach(name api_behaviour api_errors device_algorithms)
+foreach(name api_behaviour api_errors device_algorithms libraries)
   add_executable(runtime_${name} ${name}.o)
   set_target_properties(runtime_${name} PROPERTIES LINKER_LANGUAGE CXX)
   target_link_libraries(runtime_${name} PRIVATE warpbook_sim)
@@ -21,6 +21,7 @@ function(add_replay name)
   set_tests_properties(self.runtime.${name} PROPERTIES LABELS self)
 endfunction()
 
+add_replay(libraries)
 if(WARPBOOK_CUDA_VERSION VERSION_GREATER_EQUAL 13)  # CUDA 12 gives some other errors.
   add_replay(api_errors)
 endif()

@@ -56,7 +56,6 @@ def command(
             "Gradescope's autograder sees one assignment, so it cannot count a term's slip days.",
             f"Give {assignment.id} `late = {{ slip_days = 0 }}`, or grade it with grade-class.",
         )
-    editions.refuse_what_cannot_run(exercises, course.backend)
     handout = editions.Handout(course, assignment, stock, exercises)
 
     if gradescope:

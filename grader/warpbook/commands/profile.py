@@ -84,7 +84,7 @@ def command(
             raise WarpbookError("Flags and arguments are for a program, not for an exercise.")
         source = Source.read(files[0] if files and files[0].suffix else exercise.answer)
         session = Session.open(backend.value, workspace=workspace)
-        if exercise.libraries and session.backend.gpu:  # The simulator cannot run these.
+        if exercise.libraries and session.backend.gpu:  # Only a GPU runs a library's own kernels.
             on_gpu = nsight.answer_on_gpu(session, exercise, source, "")
             typer.echo("\n".join(nsight.commands(on_gpu, None, source.path, folder)))
             return

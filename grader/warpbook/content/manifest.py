@@ -157,10 +157,8 @@ class _Manifest(Table, frozen=True):
             raise ValueError("a `fast` weight and a [speed] table go together")
         if self.bench and not self.speed:
             raise ValueError("a [bench] table needs a [speed] table")
-        if (self.weights.safe is None) != bool(self.libraries):
-            raise ValueError(
-                "an exercise has a `safe` weight, unless `libraries` keep it off the simulator"
-            )
+        if self.weights.safe is None and not self.libraries:
+            raise ValueError("an exercise needs a `safe` weight, unless it has `libraries`")
         for name in self.more_files:
             if not re.fullmatch(r"[\w.-]+\.cu", name, re.ASCII) or name == f"{self.id}.cu":
                 raise ValueError(f'`more_files` takes names such as "kernels.cu", not {name!r}')

@@ -14,6 +14,7 @@ from warpbook.diagnostics.symbols import short_name
 from warpbook.records.findings import FactType, FindingRecord, SiteRecord, facts_of
 
 WARP_SIZE = 32
+CALL_OR_LAUNCH = r"cu(?:da|blas|fft)[A-Z]\w+|\w+(?=\s*<<<)"
 VERBS = {"read": "reads", "write": "writes", "atomic": "atomically updates", "access": "uses"}
 
 
@@ -217,7 +218,7 @@ class Case:
         return self.site("launch").label(text, call=r"\w+(?=\s*<<<)|cudaLaunch\w+")
 
     def call_label(self, text: str) -> Label | None:
-        return self.first.label(text, call=r"cuda[A-Z]\w+|\w+(?=\s*<<<)")
+        return self.first.label(text, call=CALL_OR_LAUNCH)
 
     @property
     def whereabouts(self) -> str:

@@ -29,6 +29,7 @@ from warpbook.grading.programs import (
     compile_answer,
     missing_libraries,
     simulator_control_in,
+    unlisted_library,
     why_it_cannot_run,
 )
 from warpbook.grading.refusals import own_mistakes
@@ -157,6 +158,11 @@ def _compile(
     if control := simulator_control_in(programs):
         message = f"the answer names {control}, which only the checks may call"
         transcript.add(Finding("builds", Diagnostic("tampering", message, str(source.path))))
+        transcript.notify(StageResult("builds", "failed"))
+        return None
+    if library := unlisted_library(programs, exercise):
+        message = f"the answer calls {library}, which this exercise is not linked with"
+        transcript.add(Finding("builds", Diagnostic("missing-function", message, str(source.path))))
         transcript.notify(StageResult("builds", "failed"))
         return None
     for diagnostic in explain_warnings(programs.warnings, source):

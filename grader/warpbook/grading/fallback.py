@@ -13,7 +13,7 @@ from warpbook.base.errors import Cause
 from warpbook.base.sources import Source
 from warpbook.content.manifest import Exercise
 from warpbook.grading.gpu_limits import limit_behind
-from warpbook.grading.programs import arch_obstacle
+from warpbook.grading.programs import gpu_obstacle
 from warpbook.grading.request import Request, Update
 from warpbook.grading.results import ExerciseResult, Finding
 from warpbook.toolchain.backend import Backend, GpuTooOld
@@ -32,8 +32,8 @@ def grade_with_fallback(
     if gpu is None:
         return grade(session, request)
     simulated = replace(session, backend=Backend("sim"))
-    if may_fall_back and not exercise.libraries and (too_old := arch_obstacle(exercise, gpu)):
-        return replace(grade(simulated, request), fallback=too_old)
+    if may_fall_back and (obstacle := gpu_obstacle(session, exercise)):
+        return replace(grade(simulated, request), fallback=obstacle)
 
     # What the GPU finds may yet be withdrawn, so the listener gets it only with the result.
     first_request = _withholding(request, _STAGES_ON_GPU) if may_fall_back else request
@@ -48,10 +48,8 @@ def grade_with_fallback(
         return grade(simulated, _withholding(request, ("builds", *exercise.weights)))
 
     if may_fall_back and (obstacle := _obstacle(session, exercise, source, measured)):
-        if exercise.libraries:
-            return _unjudged(measured, f"{obstacle}, and the exercise needs a GPU")
         return replace(grade_on_simulator(), fallback=obstacle)
-    if exercise.libraries or all(finding.kind != "too-slow" for finding in measured.findings):
+    if all(finding.kind != "too-slow" for finding in measured.findings):
         return measured
 
     modelled = grade_on_simulator()
@@ -73,14 +71,6 @@ def _obstacle(session: Session, exercise: Exercise, source: Source, result: Exer
         first_line = result.reason.partition("\n")[0].rstrip(".")
         return f"the check on the GPU reached no verdict ({first_line})"
     return ""
-
-
-def _unjudged(result: ExerciseResult, reason: str) -> ExerciseResult:
-    """The findings become notes, as they may or may not be the answer's."""
-    if result.status == "error":
-        return result
-    notes = [replace(f, diagnostic=replace(f.diagnostic, is_note=True)) for f in result.findings]
-    return replace(result, status="skipped", reason=reason, findings=(), notes=tuple(notes))
 
 
 def _is_unsafe(result: ExerciseResult) -> bool:

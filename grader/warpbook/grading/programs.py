@@ -31,8 +31,18 @@ def simulator_control_in(programs: Programs) -> str:
     return f"warpbook_sim_{named[1].decode()}" if named else ""
 
 
+def unlisted_library(programs: Programs, exercise: Exercise) -> str:
+    """A library that the answer uses, though on a GPU it would not be linked with it. Or empty."""
+    compiled = programs.for_simulator.read_bytes() if programs.for_simulator else b""
+    first_calls = rb"(cublas|cufft)(?:Create_v2|Create|Plan[123]d|PlanMany)\0"
+    used = {name.decode() for name in re.findall(first_calls, compiled)}
+    return min(used - set(exercise.libraries), default="")
+
+
 def missing_libraries(session: Session, exercise: Exercise) -> list[str]:
-    return [name for name in exercise.libraries if not session.toolchain.libraries.get(name)]
+    """The simulator misses none, as it has stand-ins."""
+    needed = exercise.libraries if session.backend.gpu else ()
+    return [name for name in needed if not session.toolchain.libraries.get(name)]
 
 
 def arch_obstacle(exercise: Exercise, gpu: Gpu) -> str:
@@ -42,16 +52,17 @@ def arch_obstacle(exercise: Exercise, gpu: Gpu) -> str:
     return f"the exercise needs sm_{exercise.arch}, and the {gpu.name} is sm_{gpu.arch}"
 
 
+def gpu_obstacle(session: Session, exercise: Exercise) -> str:
+    """Empty if the exercise can run on the session's GPU, or there is none."""
+    if missing := missing_libraries(session, exercise):
+        return f"the exercise needs {missing[0]}, which this CUDA toolkit lacks"
+    return arch_obstacle(exercise, session.backend.gpu) if session.backend.gpu else ""
+
+
 def why_it_cannot_run(session: Session, exercise: Exercise) -> str:
     """Empty if the exercise can run on this session's back end."""
-    gpu = session.backend.gpu
-    if exercise.libraries and gpu is None:
-        return f"it needs a GPU, because the simulator cannot run {exercise.libraries[0]}"
-    if missing := missing_libraries(session, exercise):
-        return f"it needs {missing[0]}, which this CUDA toolkit lacks"
-    if gpu and (too_old := arch_obstacle(exercise, gpu)):
-        return too_old if exercise.libraries else f"{too_old}; use --backend sim"
-    return ""
+    obstacle = gpu_obstacle(session, exercise)
+    return obstacle and f"{obstacle}; use --backend sim"
 
 
 def build_targets(session: Session, exercise: Exercise) -> list[str]:
@@ -71,7 +82,7 @@ def compile_answer(
     on_spare_core: Callable[[], None] = lambda: None,
     gpu_only: bool = False,
 ) -> Programs:
-    """Raises CompileFailure or GpuTooOld. An exercise with libraries is compiled for a GPU."""
+    """Raises CompileFailure or GpuTooOld."""
     compiler, gpu = session.compiler, session.backend.gpu
     libraries = [Path(session.toolchain.libraries[name] or name) for name in exercise.libraries]
     link_flags = [flag for path in libraries for flag in (str(path), f"-Wl,-rpath,{path.parent}")]
@@ -98,11 +109,13 @@ def compile_answer(
         if command == "debug_ptx":  # This one ends first, which leaves its core free.
             on_spare_core()
             return made
-        linked = compiler.link("link_answer", made, libraries=link_flags)
+        linked = compiler.link("link_answer", made, libraries=link_flags if gpu_arch else ())
         return [Product(linked.path, "".join(each.log for each in made))]
 
-    commands = [] if exercise.libraries or gpu_only else ["compile_sim", "debug_ptx"]
-    commands += ["compile_gpu"] if gpu or exercise.libraries else []
+    # An exercise with libraries may have no stage that needs the simulator.
+    gpu_only |= bool(gpu and exercise.libraries and "safe" not in exercise.weights)
+    commands = [] if gpu_only else ["compile_sim", "debug_ptx"]
+    commands += ["compile_gpu"] if gpu else []
     if jobs == 1:
         products = [make(command) for command in commands]
     else:

@@ -63,15 +63,6 @@ class Handout:
         return str(page.render(**vars(self), terms=terms)).encode()
 
 
-def refuse_what_cannot_run(exercises: Sequence[Exercise], backend: str) -> None:
-    needs = [f"{each.id} needs {each.libraries[0]}" for each in exercises if each.libraries]
-    if needs and backend == "sim":
-        raise WarpbookError(
-            f"the simulator cannot grade this assignment: {', '.join(needs)}.",
-            'Take these out, or grade on a GPU with backend = "gpu" in the course file.',
-        )
-
-
 def lesson_for_course(exercise: Exercise) -> str:
     """The lesson, quoting the threshold that a course gave the exercise."""
     lesson = read_text(exercise.lesson)
@@ -119,9 +110,8 @@ def _compiled_baseline(session: Session, exercise: Exercise) -> Files:
                 "compile_gpu", source, arch=oldest, gpu_arch=oldest.number, flags=flags
             )
         }
-        if not exercise.libraries:
-            arch = session.toolchain.arch_for(oldest)
-            made["sim"] = compiler.compile("compile_sim", source, arch=arch)
+        arch = session.toolchain.arch_for(oldest)
+        made["sim"] = compiler.compile("compile_sim", source, arch=arch)
         return {f"baseline.{backend}.o": each.path.read_bytes() for backend, each in made.items()}
     except CompileFailure as failure:
         raise WarpbookError(f"{source.path} does not compile.", failure.log) from None

@@ -33,6 +33,7 @@ def write_editor_settings(workspace: Workspace, catalogue: Catalogue, toolchain:
         arguments += ["-Wno-unknown-cuda-version", "-ferror-limit=0", "-idirafter", str(folder)]
         for include in (toolchain.cuda_include, toolchain.cuda_include / "cccl"):
             arguments += ["-isystem", str(include)]
+        arguments += ["-idirafter", str(workspace.stock_book / "harness/sim/libraries/include")]
         file = str(exercise.answer)
         return {"directory": str(folder), "file": file, "arguments": [*arguments, "-c", file]}
 

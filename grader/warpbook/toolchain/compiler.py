@@ -266,7 +266,9 @@ def fingerprint(argv: Sequence[str]) -> Iterator[str | bytes]:
     """
     for argument in argv:
         file = Path(argument)
-        if not (file.is_absolute() and file.is_file()):
+        if file.match("harness/sim/libraries/include"):
+            yield from (header.read_bytes() for header in sorted(file.glob("*.h")))
+        elif not (file.is_absolute() and file.is_file()):
             yield argument
         elif file.suffix == ".h":
             yield file.read_bytes()

@@ -22,7 +22,8 @@ Runtime::Runtime(const GpuSpec& gpu, const Options& options, int cuda_version, H
       textures_(region_, devices_, handles_, memory_, allocator_, streams_.captures()),
       modules_(options_, devices_.modelled_gpu(), memory_),
       runner_(region_, devices_, races_, scheduler_, memory_, textures_),
-      launcher_(cuda_version, devices_, modules_, streams_, runner_) {
+      launcher_(cuda_version, devices_, modules_, streams_, runner_),
+      libraries_(region_, devices_, handles_, memory_, streams_, scheduler_) {
   races_.begin_region(region_.report().findings);
 }
 
@@ -92,6 +93,7 @@ void Runtime::reset_device(ApiCall& call) {
   textures_.reset_device(device);
   graphs_.reset_device(device);
   executables_.reset_device(device);
+  libraries_.reset_device(device);
   modules_.reset_device(device);
   memory_.reset_device(call, device);
   devices_.reset(device);
@@ -137,6 +139,7 @@ void Runtime::report_leaks() {
   textures_.report_leaks();
   graphs_.report_leaks(region_);
   executables_.report_leaks(region_);
+  libraries_.report_leaks();
 }
 
 Report& Runtime::complete_report(const HostThread& thread, bool orderly) {

@@ -4,6 +4,7 @@
 
 #include "sim/runtime/graphs/executables.h"
 #include "sim/runtime/kernels/launcher.h"
+#include "sim/runtime/libraries/libraries.h"
 
 namespace warpbook::sim::runtime {
 
@@ -41,6 +42,7 @@ class Runtime {
   Textures& textures() { return textures_; }
   Modules& modules() { return modules_; }
   Launcher& launcher() { return launcher_; }
+  Libraries& libraries() { return libraries_; }
 
   // As cudaGetLastError if `clear`, and else as cudaPeekAtLastError.
   CudaError last_error(HostThread& thread, const char* name, bool clear);
@@ -88,6 +90,7 @@ class Runtime {
   Modules modules_;
   KernelRunner runner_;
   Launcher launcher_;
+  Libraries libraries_;
 };
 
 }  // namespace warpbook::sim::runtime

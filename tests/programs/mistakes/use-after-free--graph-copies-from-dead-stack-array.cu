@@ -6,7 +6,7 @@ __attribute__((noinline)) void queue_shape(int* device, cudaStream_t stream) {
 #ifdef FIXED
   static
 #endif
-  int shape[4] = {2, 3, 5, 7};
+      int shape[4] = {2, 3, 5, 7};
   cudaMemcpyAsync(device, shape, sizeof shape, cudaMemcpyHostToDevice, stream);  // <- here
 }
 

@@ -71,8 +71,9 @@ def test_plain_cmake_takes_extra_books_and_a_list_over_several_lines(
     assert {test["name"] for test in listed} == {
         f"{i}.{s}" for i in ids for s in ("builds", "checks")
     }
-    done = run("ctest", "--test-dir", build, "-L", "^mine$")
-    assert done.returncode == 0 and "mine.checks (Skipped)" in done.stdout, done.stdout
+    assert "[==[cufft]==]" in (build / "exercises.cmake").read_text()
+    done = run("ctest", "--test-dir", build, "-R", "^mine.builds$", "--no-tests=error")
+    assert done.returncode == 0, done.stdout
     done = run("ctest", "--test-dir", build, "-L", "^vector_add$", "--output-on-failure")
     assert done.returncode and "holds 0 files named vector_add.cu" in done.stdout
 

@@ -198,12 +198,13 @@ def test_a_wrong_result_on_the_gpu_never_passes(machine, behaviour):
     assert machine.printed.count("on the GPU") == 1
 
 
-def test_an_exercise_with_no_model_is_skipped_on_a_gpu_that_is_too_small(machine):
+def test_a_toolkit_without_the_library_leaves_its_exercise_to_the_simulator(machine):
     machine.exercise = replace(machine.exercise, libraries=("cublas",))
-    assert machine.check(slow).status == "failed"
-    result = machine.check(wrong(last_error="cudaErrorMemoryAllocation"))
-    assert (result.status, result.findings) == ("skipped", ())
-    assert "ran out of memory" in result.reason and machine.backends == ["gpu", "gpu"]
+    toolchain = replace(machine.session.toolchain, libraries={"cublas": None})
+    machine.session = replace(machine.session, toolchain=toolchain)
+    result = machine.check(fast)
+    assert (result.status, machine.backends) == ("passed", ["sim"])
+    assert "needs cublas" in result.fallback
 
 
 def test_an_unsafe_answer_is_graded_once(machine):

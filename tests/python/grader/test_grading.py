@@ -9,7 +9,7 @@ from dataclasses import replace
 from xml.etree import ElementTree
 
 import pytest
-from students import BROKEN, RIGHT, UNGUARDED
+from students import RIGHT, UNGUARDED
 
 from warpbook.base.sources import Source
 from warpbook.grading.answer import grade_answer
@@ -139,12 +139,24 @@ def test_a_stage_without_checks_is_our_error(session, exercise):
     assert "technique" in result.reason
 
 
-def test_a_library_exercise_is_compiled_but_skipped_without_a_gpu(session, exercise):
+def test_only_an_exercise_that_lists_a_library_gets_its_stand_in(session, exercise):
+    with_cublas = """
+        #include <cublas_v2.h>
+        void vector_add(const float* a, const float* b, float* c, int n) {
+          static cublasHandle_t handle = nullptr;
+          if (!handle) cublasCreate(&handle);
+          const float one = 1;
+          cublasScopy(handle, n, a, 1, c, 1);
+          cublasSaxpy(handle, n, &one, b, 1, c, 1);
+        }"""
     needy = replace(exercise, libraries=("cublas",))
-    result = grade(session, needy, RIGHT)
-    assert result.status == "skipped" and "GPU" in result.reason
-    compiled = session.toolchain.libraries["cublas"] is not None
-    assert grade(session, needy, BROKEN).status == ("failed" if compiled else "skipped")
+    result = grade(session, needy, with_cublas)
+    assert (result.state_of("correct"), result.state_of("safe")) == ("passed", "passed")
+    [finding] = grade(session, replace(needy, libraries=()), with_cublas).findings
+    assert (finding.stage, finding.kind) == ("builds", "missing-function")
+    lacking = with_cublas.replace("cublasScopy(handle, n, a,", "cublasSswap(handle, n, c,")
+    result = grade(session, needy, lacking)
+    assert result.status == "error" and "cublasSswap" in result.reason
 
 
 def test_a_sandbox_goes_around_the_compiler_and_the_runners(session, exercise, tmp_path):

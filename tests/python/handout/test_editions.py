@@ -157,11 +157,11 @@ def test_every_manifest_and_lesson_survives_being_rewritten(tmp_path):
             assert list(lesson_problems(changed, lesson)) == []
 
 
-def test_export_refuses_what_the_back_end_cannot_run(tmp_path):
+def test_an_edition_can_grade_a_library_exercise_on_the_simulator(tmp_path):
     done = export(tmp_path, "--assignment", "libraries", "--out", "out")
-    assert done.returncode == 2
-    assert "cublas_gemm needs cublas" in done.stderr
-    assert not (tmp_path / "out").exists()
+    assert done.returncode == 0, done.stderr
+    assert list(tmp_path.glob("out/**/cublas_gemm/baseline.sim.o"))
+    assert list(tmp_path.glob("out/**/libraries/include/cublas_v2.h"))
 
 
 def test_export_overwrites_nothing(tmp_path):

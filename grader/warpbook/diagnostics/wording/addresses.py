@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from warpbook.base.units import counted
 from warpbook.diagnostics.case import Case, Words
-from warpbook.diagnostics.wording import graphs, verdicts
+from warpbook.diagnostics.wording import graphs, libraries, verdicts
 
 _HOST_AND_DEVICE = "the host and the GPU have separate memories, and a pointer serves only one"
 
@@ -49,6 +49,8 @@ def out_of_bounds(case: Case) -> Words | None:
             return _kernel_out_of_bounds(case)
         case "guard-zone":
             return verdicts.guard_zone(case)
+        case "library":
+            return libraries.out_of_bounds(case)
         case "copy":
             start, size = case.number("offset"), case.number("access_bytes")
             return Words(
@@ -97,7 +99,7 @@ def use_after_free(case: Case) -> Words:
             [case.whereabouts],
             question="which of the two owns the buffer? Was the pointer copied or swapped?",
         )
-    if case.problem == "copy":
+    if case.problem in ("copy", "library"):
         user, label = case.text("call", "a copy"), case.call_label("used here")
     elif case.problem == "host-access":
         user, label = "the host", case.access_label("used here")
@@ -198,6 +200,8 @@ def invalid_pointer(case: Case) -> Words | None:
                 [case.text("error")],
                 question=f"where did the {side} come from? Is it the pointer, or its address?",
             )
+        case "library":
+            return libraries.invalid_pointer(case)
         case "free":
             return Words(
                 f"{call} is given a pointer that CUDA did not allocate",

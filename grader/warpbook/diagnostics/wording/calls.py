@@ -176,6 +176,22 @@ _CALLS = {
         "{call} is made from a function that a stream is running",
         "such a function may not call CUDA. Could the call be queued after it instead?",
     ),
+    "leading-dimension": (
+        "{call} is given {argument} = {value}, and the matrix's columns are {limit} long",
+        "cuBLAS stores a matrix column by column. How many rows has this one, as it is stored?",
+    ),
+    "overlapping-operands": (
+        "{call} writes {argument} over {source}, which it is still reading",
+        "the parts of the result are computed in any order. Could it go to a buffer of its own?",
+    ),
+    "mixed-types": (
+        "{call} is given types that do not go together",
+        "have A and B one type? Is the type to compute in at least as wide as C's, and C's as A's?",
+    ),
+    "wrong-plan": (
+        "{call} is given a plan that was made for {reason}",
+        "a plan serves one type of transform. Which type is this one?",
+    ),
     "out-of-memory": (
         "{call} asks for {bytes} bytes, and only {free_bytes} are free",
         "is the size what you meant, or did it overflow? `warpbook run --limit-scale N` gives the "
@@ -244,7 +260,10 @@ _BY_REASON = {
         ),
     },
 }
-_FOR_ANY_REASON = ("{call} cannot use what it is given", "what does the manual ask of each argument?")
+_FOR_ANY_REASON = (
+    "{call} cannot use what it is given",
+    "what does the manual ask of each argument?",
+)
 
 
 def _memset_value(case: Case) -> Words:

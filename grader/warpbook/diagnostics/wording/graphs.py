@@ -4,10 +4,8 @@ from __future__ import annotations
 
 import re
 
-from warpbook.diagnostics.case import Case, Words
+from warpbook.diagnostics.case import CALL_OR_LAUNCH, Case, Words
 from warpbook.diagnostics.record import Label
-
-_CALL = r"cu(?:da|blas|fft)[A-Z]\w+|\w+(?=\s*<<<)"
 
 
 def _graph(case: Case) -> str:
@@ -18,8 +16,8 @@ def _graph(case: Case) -> str:
 
 def _history(case: Case, recorded: str) -> list[Label | None]:
     return [
-        case.site("recorded").label(recorded, call=_CALL),
-        case.site("replayed").label("the graph is launched here", call=_CALL),
+        case.site("recorded").label(recorded, call=CALL_OR_LAUNCH),
+        case.site("replayed").label("the graph is launched here", call=CALL_OR_LAUNCH),
         case.site("freed").label("freed here", call=r"cuda\w+|free|delete"),
     ]
 
@@ -53,8 +51,8 @@ def unordered_nodes(case: Case, first: str, second: str) -> Words:
     return Words(
         f"in a graph, {second} may use {case.buffer} before {first} is done with it",
         [
-            case.first.label(f"this node {case.first.verb} {case.buffer}", call=_CALL),
-            case.second.label(f"this node {case.second.verb} it", call=_CALL),
+            case.first.label(f"this node {case.first.verb} {case.buffer}", call=CALL_OR_LAUNCH),
+            case.second.label(f"this node {case.second.verb} it", call=CALL_OR_LAUNCH),
         ],
         [f"from {case.element} on"],
         "nodes run in any order that their dependencies allow, whichever was added first",

@@ -6,6 +6,7 @@ from dataclasses import replace
 
 from warpbook.base.units import counted
 from warpbook.diagnostics.case import Case, Words
+from warpbook.diagnostics.wording import libraries
 
 USES = {
     "branch": "the value decides a branch here",
@@ -29,6 +30,8 @@ def uninitialized(case: Case) -> Words | None:
             "a local variable starts with whatever its register held",
             "which variable here can still be without a value, on the first pass or on some path?",
         )
+    if case.problem == "library":
+        return libraries.uninitialized(case)
     if case.problem == "host-read":
         return Words(
             f"the host reads a value in {case.buffer} that has not been written",

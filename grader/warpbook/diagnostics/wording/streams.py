@@ -2,12 +2,10 @@
 
 from __future__ import annotations
 
-from warpbook.diagnostics.case import Case, Site, Words
+from warpbook.diagnostics.case import CALL_OR_LAUNCH, Case, Site, Words
 from warpbook.diagnostics.record import Label
 from warpbook.diagnostics.symbols import short_name
 from warpbook.diagnostics.wording import graphs
-
-_OPERATION = r"cuda[A-Z]\w+|\w+(?=\s*<<<)"
 
 # By problem: the message, the note and the question.
 _NOTES = {
@@ -38,7 +36,7 @@ def _stream(case: Case, which: str) -> str:
 
 
 def _operation(case: Case, site: Site, which: str, what: str) -> Label | None:
-    return site.label(f"{site.verb} {what} in {_stream(case, which)}", call=_OPERATION)
+    return site.label(f"{site.verb} {what} in {_stream(case, which)}", call=CALL_OR_LAUNCH)
 
 
 def stream_race(case: Case) -> Words | None:
@@ -56,7 +54,10 @@ def stream_race(case: Case) -> Words | None:
         case "pageable-result":
             return Words(
                 f"the host reads the result of {first} without waiting for it",
-                [case.access_label("read here"), case.second.label("copied here", call=_OPERATION)],
+                [
+                    case.access_label("read here"),
+                    case.second.label("copied here", call=CALL_OR_LAUNCH),
+                ],
                 note="a copy to pageable memory holds the host today, but CUDA does not promise "
                 "that. With pinned memory this is a race",
                 question=f"before {case.first.where}, what waits for the copy's stream?",

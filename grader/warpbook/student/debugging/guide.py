@@ -74,7 +74,8 @@ def debug(console: Console, session: Session, exercise: Exercise, wishes: Wishes
 
     seed = seed_for(session, exercise, wishes)
     source = Source.read(exercise.answer)
-    surveyed = survey(session if exercise.libraries else simulated, exercise, source, seed)
+    on_gpu = exercise.libraries and tool != "trace"  # A stand-in may lack what the answer calls.
+    surveyed = survey(session if on_gpu else simulated, exercise, source, seed)
     if surveyed.stages[0].state == "failed":
         print_finding(console, surveyed.findings[0])
         return False

@@ -1,6 +1,7 @@
 // Whole graphs and their edges, and executable graphs.
 #include "sim/runtime/api/graphs.h"
 
+#include <algorithm>
 #include <utility>
 
 namespace warpbook::sim::runtime {

@@ -1,6 +1,8 @@
 // What the calls about captures, graphs and their nodes share.
 #pragma once
 
+#include <algorithm>
+
 #include "sim/runtime/api/entry.h"
 
 // CUDA 13 added an argument to each call about edges. It marks special ones, such as those that let

@@ -1,4 +1,5 @@
 // What a device says about itself.
+#include <algorithm>
 #include <cstdio>
 #include <limits>
 

@@ -40,10 +40,14 @@ void ApiCall::describe_graph(Finding& finding) {
   finding.sites.push_back(host_site("replayed", site()));
 }
 
-void ApiCall::fail(CudaError error, Finding finding) {
-  finding.facts.set(fact::kError, error_name(error));
+void ApiCall::report(Finding finding) {
   // After a refusal the program holds handles that we never made, which is not its mistake.
   if (!region_.report().has_unsupported()) region_.add(std::move(finding));
+}
+
+void ApiCall::fail(CudaError error, Finding finding) {
+  finding.facts.set(fact::kError, error_name(error));
+  report(std::move(finding));
   throw CallFailed{error};
 }
 

@@ -45,6 +45,7 @@ class ApiCall {
 
   // A finding that points at this call.
   Finding finding(FindingType type, Facts facts = {});
+  void report(Finding finding);
   // Reports the finding, and throws CallFailed.
   [[noreturn]] void fail(CudaError error, Finding finding);
   [[noreturn]] void fail(CudaError error, FindingType type, Facts facts = {});

@@ -19,6 +19,7 @@
   X(InvalidResourceHandle, 400)       \
   X(IllegalState, 401)                \
   X(NotReady, 600)                    \
+  X(IllegalAddress, 700)              \
   X(LaunchOutOfResources, 701)        \
   X(PeerAccessAlreadyEnabled, 704)    \
   X(PeerAccessNotEnabled, 705)        \

@@ -1,5 +1,7 @@
 #include "sim/runtime/graphs/executables.h"
 
+#include <algorithm>
+
 namespace warpbook::sim::runtime {
 
 // A topological sort that keeps the order in which the nodes were made wherever it can, so that two

@@ -1,5 +1,7 @@
 #include "sim/runtime/graphs/graphs.h"
 
+#include <algorithm>
+
 namespace warpbook::sim::runtime {
 
 void require_of_node(ApiCall& call, bool holds, const char* reason) {

@@ -2,6 +2,7 @@
 // report.
 #include <unistd.h>
 
+#include <algorithm>
 #include <csignal>
 #include <cstdio>
 

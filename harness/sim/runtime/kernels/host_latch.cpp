@@ -1,5 +1,7 @@
 #include "sim/runtime/kernels/host_latch.h"
 
+#include <algorithm>
+
 namespace warpbook::sim::runtime {
 namespace {
 

@@ -1,5 +1,6 @@
 #include "sim/runtime/kernels/launcher.h"
 
+#include <algorithm>
 #include <cstring>
 
 namespace warpbook::sim::runtime {

@@ -1,5 +1,6 @@
 #include "sim/runtime/ordering/stream_races.h"
 
+#include <algorithm>
 #include <set>
 
 #include "sim/runtime/calls/host_site.h"

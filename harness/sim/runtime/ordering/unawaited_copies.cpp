@@ -1,5 +1,7 @@
 #include "sim/runtime/ordering/unawaited_copies.h"
 
+#include <algorithm>
+
 #include "sim/runtime/calls/host_site.h"
 
 namespace warpbook::sim::runtime {

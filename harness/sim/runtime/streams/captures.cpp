@@ -1,5 +1,7 @@
 #include "sim/runtime/streams/captures.h"
 
+#include <algorithm>
+
 namespace warpbook::sim::runtime {
 namespace {
 

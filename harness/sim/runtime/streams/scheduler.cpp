@@ -1,5 +1,6 @@
 #include "sim/runtime/streams/scheduler.h"
 
+#include <algorithm>
 #include <cmath>
 #include <cstdio>
 #include <utility>

@@ -1,6 +1,8 @@
 // A stream, and the capture that it may be part of.
 #pragma once
 
+#include <algorithm>
+
 #include "sim/runtime/calls/handles.h"
 #include "sim/runtime/streams/task.h"
 

@@ -1,5 +1,7 @@
 #include "sim/runtime/streams/streams.h"
 
+#include <algorithm>
+
 namespace warpbook::sim::runtime {
 
 Streams::Streams(Devices& devices, HandleCounter& handles, Graphs& graphs, Scheduler& scheduler)

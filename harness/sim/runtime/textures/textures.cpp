@@ -1,5 +1,6 @@
 #include "sim/runtime/textures/textures.h"
 
+#include <algorithm>
 #include <utility>
 
 namespace warpbook::sim::runtime {
