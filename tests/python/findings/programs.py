@@ -21,7 +21,7 @@ class Sample:
 
 def _sample(name, file, expected, marker):
     lines = enumerate(file.read_text().splitlines(), start=1)
-    marked = frozenset(number for number, line in lines if re.search(f"// <- {marker}\\b", line))
+    marked = frozenset(number for number, line in lines if re.search(f"//.* <- {marker}\\b", line))
     listed_in = {"note": "notes", "unsupported": "unsupported"}.get(expected.split()[0], "findings")
     kinds = frozenset(expected.split()[-1].split("|")) - {"none"}
     return Sample(name, file, kinds, marked, listed_in)
