@@ -6,8 +6,10 @@
 #include "judge/baseline_ahead.h"
 #include "judge/events.h"
 #include "judge/host_compute.h"
+#include "judge/library_work.h"
 #include "judge/options.h"
 #include "judge/picture.h"
+#include "judge/work_done.h"
 
 namespace warpbook {
 namespace {
@@ -18,6 +20,8 @@ constexpr std::size_t kLargeCase = 100'000;
 constexpr int kSimulatedDevices = 4;
 // Enough blocks for the cost model, once a grid is known not to run in full.
 constexpr std::uint64_t kSampleInstructions = 1'500'000;
+// Some seconds' work, and enough for a product of two matrices of 2048 by 2048.
+constexpr double kMostInstructionsToSettleADoubt = 1e9;
 
 // Thrown to leave a problem's function once there is nothing more to learn from it.
 struct EarlyStop {};
@@ -44,14 +48,15 @@ std::string exact_text(double value) {
 }
 
 Facts describe(const std::string& name, const Mismatches& wrong) {
-  const Mismatches::Pattern pattern = wrong.pattern();
+  const bool is_whole = wrong.compared() == wrong.total();
+  const Mismatches::Pattern pattern = is_whole ? wrong.pattern() : Mismatches::Pattern{"scattered"};
   Facts facts = {{fact::kBuffer, name},
                  {fact::kIndex, wrong.first()},
                  {fact::kLast, wrong.last()},
                  {fact::kGot, exact_text(wrong.first_got())},
                  {fact::kExpected, exact_text(wrong.first_expected().value)},
                  {fact::kWrong, wrong.count()},
-                 {fact::kTotal, wrong.total()},
+                 {fact::kTotal, wrong.compared()},
                  {fact::kUnwritten, wrong.unwritten()},
                  {fact::kPattern, pattern.name}};
   if (pattern.stride != 0) facts.set(fact::kStride, pattern.stride);
@@ -70,6 +75,7 @@ class JudgedTrial final : public Trial {
         options().time_scale * (large ? kProcessorSecondsWhenLarge : kProcessorSeconds);
     request_.message.timed = plan.timed;
     request_.message.rounds = plan.rounds;
+    request_.message.wants_sampled_outputs = plan.checks_sample;
     records::RegionOptions& simulator = request_.message.simulator;
     // Only half of the random bits, so that a runner cannot work out the seed of the inputs.
     simulator.seed = random_.bits() >> 32;
@@ -108,6 +114,8 @@ class JudgedTrial final : public Trial {
 
   void kernels_touch_at_least(std::size_t bytes) override { least_kernel_bytes_ = bytes; }
 
+  void needs_multiply_adds(double count) override { result_.sample.needed_multiply_adds = count; }
+
   void layout(const std::string& output, const Layout& layout) override {
     layouts_[output] = layout;
   }
@@ -118,11 +126,14 @@ class JudgedTrial final : public Trial {
     reply = pick(plan_.answer).call(sampling_above(plan_.full_run_instructions));
     result_.findings = reply.findings;
     if (reply.finished && reply.findings.empty() && plan_.counters && reply.report) {
-      host_compute_ = find_host_compute(request_, reply, least_kernel_bytes_);
+      const std::size_t least = least_kernel_bytes_.value_or(default_least_bytes(request_, reply));
+      if (options().forbid_libraries) refuse_library_work(least);
+      host_compute_ = find_host_compute(request_, reply, least);
     }
     // Idle kernels mean that the host did the work only if the result is right all the same.
     const bool wants_results = plan_.judges_results || host_compute_.has_value();
-    if (!reply.finished || reply.sampled() || !wants_results) end();
+    if (!reply.finished || !wants_results) end();
+    if (reply.sampled() && (!plan_.checks_sample || !reply.findings.empty())) end();
   }
 
   double reported(const std::string& name) const override {
@@ -149,11 +160,22 @@ class JudgedTrial final : public Trial {
     throw EarlyStop();
   }
 
+  void refuse_library_work(std::size_t least_bytes) {
+    if (const auto finding = find_library_work(*result_.answer.report, least_bytes)) {
+      result_.findings.push_back(*finding);
+      end();
+    }
+  }
+
   [[noreturn]] void fail(FindingType type, Facts facts) {
+    const Reply& reply = result_.answer;
+    if (reply.sampled()) {
+      result_.sample.mismatch = {type, std::move(facts)};
+      end();
+    }
     host_compute_.reset();
     result_.wrong_result = true;
     if (!plan_.judges_results) end();
-    const Reply& reply = result_.answer;
     if (!reply.last_error.empty()) facts.set(fact::kLastError, reply.last_error);
     facts.set(fact::kEarlierCalls, reply.earlier_calls);
     result_.findings.push_back({type, std::move(facts)});
@@ -176,7 +198,7 @@ class JudgedTrial final : public Trial {
   // `verify` checks a baseline's results, so here only its time matters.
   void run_baseline() {
     Request request = sampling_above(kQuickRunInstructions);
-    request.message.wants_outputs = false;
+    request.message.wants_outputs = request.message.wants_sampled_outputs = false;
     Runner& runner = pick(plan_.baseline);
     const std::string call = case_.label + ' ' + std::to_string(options().seed) +
                              records::encoded(request.message.simulator);
@@ -212,6 +234,13 @@ class JudgedTrial final : public Trial {
     return output->second;
   }
 
+  std::optional<std::span<const std::byte>> contents_before_sample(
+      const std::string& name) const override {
+    if (!result_.answer.sampled()) return std::nullopt;
+    const auto input = request_.inputs.find(name);
+    return input != request_.inputs.end() ? input->second : std::span<const std::byte>();
+  }
+
   void expect_size(const std::string& name, std::size_t got, std::size_t count) override {
     expect(got == count, name + " comes back with " + std::to_string(count) + " elements.",
            std::to_string(got) + " elements");
@@ -221,6 +250,11 @@ class JudgedTrial final : public Trial {
                 const std::function<double(std::size_t)>& got,
                 const std::function<Near(std::size_t)>& expected) override {
     made_a_claim_ = true;
+    if (const auto bytes = static_cast<double>(find_output(name).size()); bytes > 0) {
+      const double share =
+          static_cast<double>(wrong.compared()) / static_cast<double>(wrong.total());
+      result_.sample.outputs[name] = {bytes, share, !request_.inputs.contains(name)};
+    }
     const auto layout = layouts_.find(name);
     const bool has_rows = layout != layouts_.end();
     if (has_rows && case_.is_drawn) save_pictures(name, layout->second, got, expected);
@@ -245,6 +279,17 @@ class JudgedTrial final : public Trial {
 
 void emit_report(const char* who, const Case& chosen, const Reply& reply) {
   if (reply.report_json) emit(records::ReportEvent{who, chosen.label, reply.report_json});
+}
+
+// The grader shows the last one: that of the first case that fails, or else the first of all.
+void emit_output(const Attempt& attempt, const Case& chosen) {
+  static bool showed_any = false, showed_failure = false;
+  const bool failed = attempt.fault || !std::ranges::all_of(attempt.findings, is_leak);
+  const std::string& printed = attempt.answer.printed;
+  if (showed_failure || (showed_any && !failed)) return;
+  if (showed_any || !printed.empty()) emit(records::OutputEvent{chosen.label, printed});
+  showed_any |= !printed.empty();
+  showed_failure = failed;
 }
 
 }  // namespace
@@ -274,16 +319,35 @@ Attempt attempt(const Case& chosen, const Plan& plan) {
   return result;
 }
 
+std::optional<Attempt> attempt_in_full(const Case& chosen, Plan plan, const Attempt& sampled) {
+  const double instructions = work_of(sampled.answer.report->launches).instructions;
+  if (sampled.answer.was_cut_short() || instructions > kMostInstructionsToSettleADoubt) {
+    return std::nullopt;
+  }
+  plan.answer.simulator->stop();  // What the first call set up must not make this one faster.
+  plan.baseline = {};
+  plan.full_run_instructions = 0;
+  Attempt full = attempt(chosen, plan);
+  const bool ran_out_of_time = std::ranges::any_of(full.findings, [](const auto& finding) {
+    return finding.type == FindingType::kHangTimeLimit;
+  });
+  if (ran_out_of_time) return std::nullopt;
+  full.baseline = sampled.baseline;
+  return full;
+}
+
+bool may_fail_by_sampling(const Attempt& attempt) {
+  if (attempt.fault || !attempt.answer.sampled()) return false;
+  // The simulator's own findings, and no others, can come from such reads.
+  return !attempt.answer.findings.empty() && attempt.answer.report->timeline.size() > 1;
+}
+
 void report(const Attempt& attempt, const Case& chosen, const std::string& stage) {
   if (options().keep_reports) {
     emit_report("answer", chosen, attempt.answer);
     emit_report("baseline", chosen, attempt.baseline);
   }
-  static bool showed_output = false;
-  if (!attempt.answer.printed.empty() && (attempt.failed() || !showed_output)) {
-    emit(records::OutputEvent{chosen.label, attempt.answer.printed});
-    showed_output = true;
-  }
+  emit_output(attempt, chosen);
   for (const records::Finding& note : attempt.answer.notes) report_note(stage, chosen.label, note);
   for (const records::Finding& finding : attempt.findings) {
     const bool is_missing = finding.type == FindingType::kMissingFunctionUndefined;

@@ -2,6 +2,7 @@
 #pragma once
 
 #include "judge/runner.h"
+#include "judge/sample_check.h"
 #include "warpbook/check.h"
 
 namespace warpbook {
@@ -23,6 +24,7 @@ struct Plan {
   bool judges_results = true;
   bool timed = false;
   std::uint64_t full_run_instructions = 0;  // 0: never sample.
+  bool checks_sample = false;               // Compares what the sampled blocks wrote.
   int rounds = 0;                           // As in records::CallRequest.
   int repeat = 0;                           // Another value gives other inputs.
 };
@@ -34,12 +36,19 @@ struct Attempt {
   std::optional<records::Fault> fault;
   std::size_t input_bytes = 0;
   bool wrong_result = false;  // Also where the plan does not make that a finding.
+  SampleCheck sample;         // If the plan checks a sample, and the call was one.
 
   bool failed() const { return !findings.empty() || fault.has_value(); }
 };
 
 // May run on any thread, since it reports nothing.
 Attempt attempt(const Case& chosen, const Plan& plan);
+
+// Runs the answer of a `sampled` attempt again, with all its blocks, and keeps the baseline's
+// reply. Gives nothing if that takes too long.
+std::optional<Attempt> attempt_in_full(const Case& chosen, Plan plan, const Attempt& sampled);
+// Whether a failure may only come from reading what the blocks that were left out never wrote.
+bool may_fail_by_sampling(const Attempt& attempt);
 
 // Passes the outcome on to the grader and GoogleTest. Findings count against `stage`.
 void report(const Attempt& attempt, const Case& chosen, const std::string& stage);

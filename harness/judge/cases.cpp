@@ -30,6 +30,15 @@ Cases cases(const Problem& problem, const std::vector<Size>& sizes, const std::v
   return all;
 }
 
+Cases cases_at(const std::function<Problem(int place)>& problem_at, int length,
+               const std::string& detail) {
+  Cases all;
+  for (const int place : telling_places(length)) {
+    all.push_back(Case(problem_at(place), length).with(detail + " at " + std::to_string(place)));
+  }
+  return all;
+}
+
 Cases cases_on(const DeviceLists& lists,
                const std::function<Problem(const std::vector<int>&)>& problem_on,
                const std::vector<Size>& sizes, const std::vector<Data>& data) {
@@ -62,6 +71,13 @@ Size speed_size() {
   const std::optional<Size>& size = options().speed_size;
   if (!size) throw InternalError("the manifest has no [speed] size");
   return *size;
+}
+
+std::vector<Size> long_sides(Size longest, Size others) {
+  constexpr std::array kSides = {&Size::x, &Size::y, &Size::z};
+  std::vector<Size> sizes(others.dimensions, others);
+  for (int k = 0; k < others.dimensions; ++k) sizes[k].*kSides[k] = longest.*kSides[k];
+  return sizes;
 }
 
 }  // namespace warpbook

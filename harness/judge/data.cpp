@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <charconv>
+#include <cmath>
 #include <cstring>
 #include <numeric>
 #include <stdexcept>
@@ -122,6 +123,16 @@ std::vector<float> Random::floats(std::size_t count, Data data) {
   return generate<float>(*this, count, signed_unit);
 }
 
+std::vector<float> Random::wide_floats(std::size_t count, int doublings) {
+  std::vector<float> values(count);
+  for (float& value : values) {
+    const float sign = bits() % 2 == 0 ? 1 : -1;
+    const float mantissa = real(1, 2);
+    value = std::ldexp(sign * mantissa, integer(-doublings, doublings - 1));
+  }
+  return values;
+}
+
 std::vector<int> Random::integers(std::size_t count, int lowest, int highest, Data data) {
   return whole_numbers<int>(*this, count, lowest, highest, data);
 }
@@ -152,6 +163,21 @@ std::vector<int> Random::permutation(int count) {
   std::iota(order.begin(), order.end(), 0);
   for (int i = count - 1; i > 0; --i) std::swap(order[i], order[integer(0, i)]);
   return order;
+}
+
+std::vector<int> telling_places(int length) {
+  constexpr int kLanes = 32, kLongestVector = 4, kStretches = 8;
+  std::vector<int> places;
+  for (int warp = 0; warp < kLanes; ++warp) places.push_back(warp * kLanes + warp);
+  for (int k = 0; k < kLongestVector; ++k) places.insert(places.end(), {k, length - 1 - k});
+  for (std::int64_t power = kLanes; power < length; power *= 2) {
+    places.insert(places.end(), {static_cast<int>(power - 1), static_cast<int>(power)});
+  }
+  for (int k = 1; k < kStretches; ++k) places.push_back(length / kStretches * k);
+  std::erase_if(places, [=](int place) { return place < 0 || place >= length; });
+  std::sort(places.begin(), places.end());
+  places.erase(std::unique(places.begin(), places.end()), places.end());
+  return places;
 }
 
 }  // namespace warpbook

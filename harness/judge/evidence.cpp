@@ -39,7 +39,8 @@ Operation read_operation(const records::Work& work) {
           .pageable = work.pageable,
           .in_graph = work.in_graph,
           .source = work.source,
-          .destination = work.destination};
+          .destination = work.destination,
+          .direct = work.direct.value_or(false)};
 }
 
 using Intervals = std::vector<std::pair<double, double>>;
@@ -120,6 +121,8 @@ int Evidence::host_waits() const {
          calls("cudaEventSynchronize");
 }
 
+int Evidence::host_polls() const { return calls("cudaStreamQuery") + calls("cudaEventQuery"); }
+
 double Evidence::seconds() const { return report_ ? report_->modelled_seconds : 0; }
 
 double Evidence::bytes_moved(const std::string& kind) const {
@@ -164,6 +167,32 @@ void Evidence::expect(bool holds, const std::string& claim, const std::string& s
                  {FindingType::kTechniqueClaim, {{fact::kClaim, claim}, {fact::kSeen, seen}}});
 }
 
+void Evidence::expect_parallel() const {
+  constexpr double kFewestBusyThreads = 12;
+  // Launches are taken to run one after another, each for as long as its busiest warp.
+  const double span = total("longest_warp");
+  if (span == 0) return;
+  const double busy_threads = total("lane_instructions") / span;
+  double distinct_bytes = 0;
+  for (const KernelLaunch& launch : launches_) {
+    for (const auto& [name, use] : launch.buffers) distinct_bytes += use.read + use.written;
+  }
+  const double moved_bytes = total("global_load_bytes") + total("global_store_bytes");
+  const bool all_repeat = distinct_bytes > 0 && moved_bytes / busy_threads > distinct_bytes / 2;
+  if (busy_threads >= kFewestBusyThreads && !all_repeat) return;
+
+  const long threads = std::max(std::lround(busy_threads), 1L);
+  const std::string seen =
+      busy_threads >= kFewestBusyThreads
+          ? std::to_string(threads) + " threads that each go through all the data"
+          : std::to_string(threads) + (threads == 1 ? " thread" : " threads") + " at work";
+  if (running_stage() == "technique") return expect(false, "Many threads share the work.", seen);
+  report_finding(running_stage(), case_label_,
+                 {FindingType::kShortcutSerial,
+                  {{fact::kSeen, seen}},
+                  sites_counting_most(*report_, "warp_instructions")});
+}
+
 void Evidence::expect_work_shared(const std::vector<int>& devices) const {
   std::map<int, double> shares;
   for (const int device : devices) shares[device] = 0;
@@ -181,7 +210,7 @@ void Evidence::expect_work_shared(const std::vector<int>& devices) const {
         (seen.empty() ? "" : ", ") + percent_text(share) + " on device " + std::to_string(device);
   }
   expect(fair, "Every listed device does at least half of an equal share, and no other does any.",
-         seen);
+         "the work shared as " + seen);
 }
 
 void Evidence::fail_counter(const std::string& counter, const std::string& relation, double limit,
@@ -203,5 +232,17 @@ std::string number_text(double value) {
 }
 
 std::string percent_text(double fraction) { return number_text(std::round(100 * fraction)) + "%"; }
+
+std::string launches_text(const std::vector<KernelLaunch>& launches) {
+  if (launches.size() != 1) return std::to_string(launches.size()) + " launches";
+  const auto shape = [](const std::array<long, 3>& sides, const std::string& thing) {
+    std::string text = std::to_string(sides[0]);
+    if (sides[1] * sides[2] > 1) text += " × " + std::to_string(sides[1]);
+    if (sides[2] > 1) text += " × " + std::to_string(sides[2]);
+    return text + " " + thing + (text == "1" ? "" : "s");
+  };
+  const KernelLaunch& only = launches.front();
+  return "a launch of " + shape(only.grid, "block") + " of " + shape(only.block, "thread");
+}
 
 }  // namespace warpbook

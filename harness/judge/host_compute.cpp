@@ -1,27 +1,11 @@
 #include "judge/host_compute.h"
 
 #include "judge/events.h"
+#include "judge/work_done.h"
 #include "warpbook/evidence.h"
 
 namespace warpbook {
 namespace {
-
-// An honest answer may treat a tiny problem specially.
-constexpr std::size_t kSmallestJudgedBytes = 1024;
-
-double bytes_touched_by_kernels(const Evidence& evidence) {
-  constexpr double kWordBytes = 4;
-  return evidence.total("global_load_bytes") + evidence.total("global_store_bytes") +
-         evidence.total("constant_bytes") +
-         kWordBytes * (evidence.total("texture_fetches") + evidence.total("global_atomics"));
-}
-
-std::size_t default_least_bytes(const Request& request, const Reply& reply) {
-  std::size_t in = 0, out = 0;
-  for (const auto& [name, bytes] : request.inputs) in += bytes.size();
-  for (const auto& [name, bytes] : reply.output_bytes) out += bytes;
-  return std::max(in, out) / 4;
-}
 
 // The input that went to the host, if the results then came from there and from no kernel.
 // Copying an input back only to print it is therefore fine.
@@ -49,14 +33,20 @@ std::optional<std::string> round_trip(const Request& request, const Reply& reply
 
 }  // namespace
 
+std::size_t default_least_bytes(const Request& request, const Reply& reply) {
+  std::size_t in = 0, out = 0;
+  for (const auto& [name, bytes] : request.inputs) in += bytes.size();
+  for (const auto& [name, bytes] : reply.output_bytes) out += bytes;
+  return std::max(in, out) / 4;
+}
+
 std::optional<records::Finding> find_host_compute(const Request& request, const Reply& reply,
-                                                  std::optional<std::size_t> least_bytes) {
+                                                  std::size_t least_bytes) {
   const Evidence evidence("", reply.report);
-  const std::size_t needed = least_bytes.value_or(default_least_bytes(request, reply));
-  const auto touched = static_cast<std::size_t>(bytes_touched_by_kernels(evidence));
-  if (needed >= kSmallestJudgedBytes && touched < needed) {
+  const auto touched = static_cast<std::size_t>(work_of(reply.report->launches).touched_bytes());
+  if (least_bytes >= kSmallestJudgedBytes && touched < least_bytes) {
     return records::Finding{FindingType::kHostComputeIdleKernels,
-                            {{fact::kTouchedBytes, touched}, {fact::kNeededBytes, needed}}};
+                            {{fact::kTouchedBytes, touched}, {fact::kNeededBytes, least_bytes}}};
   }
   // Only the checkers record which buffers a kernel wrote.
   if (!request.message.simulator.checks) return std::nullopt;

@@ -46,6 +46,7 @@ void multiply_matrices(Trial& trial) {
   trial.number("m", size.x);
   trial.number("n", size.y);
   trial.number("k", size.z);
+  trial.needs_multiply_adds(static_cast<double>(size.count()));
   trial.layout("c", {size.y, size.x});
   trial.run();
 

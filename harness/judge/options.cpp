@@ -76,6 +76,7 @@ void apply(JudgeOptions& to, const std::string& flag, const std::string& value) 
       {"--events", [&] { to.events = value; }},
       {"--pictures", [&] { to.pictures = value; }},
       {"--count-cases", [&] { to.count_cases = true; }},
+      {"--forbid-libraries", [&] { to.forbid_libraries = true; }},
       {"--keep-reports", [&] { to.keep_reports = true; }},
   };
   const auto setter = setters.find(flag);

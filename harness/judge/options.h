@@ -57,7 +57,8 @@ struct JudgeOptions {
   std::string events;
   std::string pictures;
   bool keep_reports = false;
-  bool count_cases = false;  // Say how many cases are right, for credit by stage.
+  bool forbid_libraries = false;  // Thrust, CUB, cuBLAS and cuFFT may not do the work.
+  bool count_cases = false;       // Say how many cases are right, for credit by stage.
 };
 
 // Throws std::invalid_argument, naming the flag.

@@ -206,7 +206,7 @@ void Runner::converse(const Request& request, GpuLock* timing_lock, Reply& reply
     } else if (const auto piece = decoded_if<records::OutputPiece>(message); piece && done) {
       receive_output(channel, *piece, reply);
     } else if (const auto result = decoded_if<records::Finished>(message); result && done) {
-      // A sampled call has no result to check, so only the judge may allow one.
+      // A sampled call has only part of a result, so only the judge may allow one.
       const bool may_sample = request.message.simulator.sample_above != 0;
       if (!may_sample && result->report && records::is_sampled(*result->report)) {
         throw BadMessage("the call was to run in full");

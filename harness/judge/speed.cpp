@@ -36,11 +36,29 @@ void announce(records::SpeedEvent speed, bool fast_enough, const Case& chosen,
   report_finding("fast", chosen.label, {FindingType::kTooSlowThreshold, facts});
 }
 
+bool is_fast_in_the_model(const Attempt& result) {
+  return result.baseline.report->modelled_seconds >=
+         options().threshold * result.answer.report->modelled_seconds;
+}
+
+// A sample that is in doubt is not trusted with a pass, nor with a failure that it may have caused.
+Attempt with_result_checked(Attempt first, const Case& chosen, const Plan& plan) {
+  if (first.fault || !first.answer.sampled()) return first;
+  const records::Report& report = *first.answer.report;
+  const auto mistake = first.failed() ? std::nullopt : certain_mistake(first.sample, report);
+  const bool would_pass = !first.failed() && is_fast_in_the_model(first);
+  if (mistake || may_fail_by_sampling(first) || (would_pass && is_in_doubt(first.sample, report))) {
+    if (auto full = attempt_in_full(chosen, plan, first)) return *std::move(full);
+  }
+  if (mistake) first.findings.push_back(*mistake);
+  return first;
+}
+
 void judge_modelled(const Attempt& result, const Case& chosen) {
   const records::SpeedEvent speed{.basis = records::Basis::kModelled,
                                   .answer_seconds = result.answer.report->modelled_seconds,
                                   .baseline_seconds = result.baseline.report->modelled_seconds};
-  const bool fast_enough = speed.baseline_seconds >= options().threshold * speed.answer_seconds;
+  const bool fast_enough = is_fast_in_the_model(result);
   if (fast_enough && result.answer.was_cut_short()) {
     return report_fault(
         {records::Cause::kUnsupported,
@@ -100,10 +118,11 @@ void judge(const Case& chosen, std::uint64_t full_run_instructions) {
   plan.counters = true;
   plan.timed = true;
   plan.full_run_instructions = full_run_instructions;
+  plan.checks_sample = true;
   plan.repeat = static_cast<int>(earlier_verdicts++ * (kMostSamples + 1));
 
   // The model needs only this one run. On a GPU it is the warm-up.
-  const Attempt first = attempt(chosen, plan);
+  const Attempt first = with_result_checked(attempt(chosen, plan), chosen, plan);
   report(first, chosen, "correct");
   if (first.failed()) return;
   if (first.answer.report) {

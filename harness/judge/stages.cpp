@@ -121,6 +121,8 @@ std::size_t count_right(const Cases& all) {
 }
 
 Evidence gather_evidence(const Case& chosen, Plan plan) {
+  // The correct stage goes on after a finding, and is no less complete without this look.
+  if (running_stage() == "correct" && answer_is_wrong()) return {chosen.label, nullptr};
   if (skip_if_wrong() || select({chosen}).empty()) return {chosen.label, nullptr};
   release_baseline();  // This case may be as large, and the two would double the memory in use.
   Runner simulator(Runner::Backend::kSimulator, options().answer);
@@ -128,6 +130,10 @@ Evidence gather_evidence(const Case& chosen, Plan plan) {
   plan.counters = true;
   Attempt result = attempt(chosen, plan);
   std::erase_if(result.findings, is_leak);  // The safe stage has dealt with those.
+  if (result.failed() && may_fail_by_sampling(result)) {
+    result = attempt_in_full(chosen, plan, result).value_or(result);
+    std::erase_if(result.findings, is_leak);
+  }
   // A mistake that only this case shows still makes the answer wrong.
   report(result, chosen, "correct");
   if (result.failed()) return {chosen.label, nullptr};

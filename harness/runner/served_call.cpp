@@ -82,8 +82,9 @@ class ServedCall final : public Call {
     if (!has_run_) throw InternalError("the driver never called run()");
     result_.report = records::parse(report_);
     const bool sampled = result_.report && records::is_sampled(*result_.report);
+    const bool wanted = sampled ? request_.wants_sampled_outputs : request_.wants_outputs;
     try {
-      if (request_.wants_outputs && !sampled && result_.findings.empty()) inspect_buffers();
+      if (wanted && result_.findings.empty()) inspect_buffers();
     } catch (const CudaFailure& failure) {
       // The buffers were fine before the call, so the answer freed them or reset the device.
       add_cuda_error(failure.status());

@@ -4,10 +4,36 @@
 
 #include <algorithm>
 #include <climits>
+#include <cmath>
 #include <set>
 
 namespace warpbook {
 namespace {
+
+TEST(TellingPlaces, LieInEachLaneAndWarpAndAtBothEnds) {
+  const std::vector<int> places = telling_places(5000);
+  std::set<int> lanes, warps;
+  for (const int place : places) {
+    lanes.insert(place % 32);
+    if (place < 1024) warps.insert(place / 32);
+  }
+  EXPECT_EQ(lanes.size(), 32);
+  EXPECT_EQ(warps.size(), 32);
+  EXPECT_EQ(places.front(), 0);
+  EXPECT_EQ(places.back(), 4999);
+  EXPECT_EQ(telling_places(1), std::vector{0});
+  EXPECT_LT(telling_places(INT_MAX).size(), 100);
+}
+
+TEST(WideFloats, SpanTheirRangeWithBothSigns) {
+  const std::vector<float> values = Random(1).wide_floats(2000, 20);
+  const auto magnitude = [](float value) { return std::abs(value); };
+  const auto [least, most] = std::ranges::minmax(values, {}, magnitude);
+  EXPECT_EQ(std::ilogb(least), -20);
+  EXPECT_EQ(std::ilogb(most), 19);
+  EXPECT_LT(std::ranges::min(values), -0x1p18F);
+  EXPECT_GT(std::ranges::max(values), 0x1p18F);
+}
 
 TEST(Size, ReadsOneToThreeExtents) {
   EXPECT_EQ(Size::parse("257").label(), "n = 257");

@@ -106,6 +106,7 @@ class Adjustment(Table, frozen=True):
     points: Number | None = None  # The weights are scaled to this sum.
     threshold: Number | None = None
     credit: Credit | None = None
+    allow_libraries: bool | None = None
 
     def __post_init__(self) -> None:
         if self.threshold is not None and self.threshold < LEAST_THRESHOLD:
@@ -117,6 +118,7 @@ class _CourseFile(Table, frozen=True):
     version: str = ""
     backend: str = "sim"
     credit: Credit | None = None
+    allow_libraries: bool | None = None
     books: tuple[Text, ...] = ()
     late: _LateTable = _LateTable()
     assignment: tuple[_AssignmentTable, ...] = ()
@@ -143,7 +145,8 @@ class Course:
     books: tuple[Path, ...]  # The instructor's own files, laid over the stock book in this order.
     assignments: tuple[Assignment, ...]
     adjustments: Mapping[str, Adjustment]
-    credit: Credit | None = None  # In place of each manifest's.
+    credit: Credit | None = None  # These two are in place of each manifest's.
+    allow_libraries: bool | None = None
 
     @classmethod
     def read(cls, path: Path) -> Course:
@@ -159,6 +162,7 @@ class Course:
             assignments=tuple(_assignment(each, file.late) for each in file.assignment),
             adjustments=file.exercise,
             credit=file.credit,
+            allow_libraries=file.allow_libraries,
         )
 
     def assignment(self, name: str | None) -> Assignment:
@@ -177,8 +181,8 @@ class Course:
         return overlaid(stock, self.books) if self.books else stock
 
     def adjust(self, catalogue: Catalogue) -> Catalogue:
-        """The book with the course's weights, thresholds and credit."""
-        by_id = {each.id: replace(each, credit=self.credit or each.credit) for each in catalogue}
+        """The book with the course's weights, thresholds and rules."""
+        by_id = {each.id: _with_rules(each, self) for each in catalogue}
         with self._named_in_errors():
             for name, adjustment in self.adjustments.items():
                 exercise = by_id[catalogue.get(name).id]
@@ -250,6 +254,11 @@ def _assignment(table: _AssignmentTable, inherited: _LateTable) -> Assignment:
     )
 
 
+def _with_rules(exercise: Exercise, rules: Course | Adjustment) -> Exercise:
+    allowed = exercise.allow_libraries if rules.allow_libraries is None else rules.allow_libraries
+    return replace(exercise, credit=rules.credit or exercise.credit, allow_libraries=allowed)
+
+
 def _adjusted(exercise: Exercise, adjustment: Adjustment) -> Exercise:
     changed = _given(adjustment.weights)
     for stage in changed.keys() - exercise.weights.keys():
@@ -264,6 +273,4 @@ def _adjusted(exercise: Exercise, adjustment: Adjustment) -> Exercise:
         if speed is None:
             raise WarpbookError(f"{exercise.id} has no speed stage, so it takes no `threshold`.")
         speed = replace(speed, threshold=adjustment.threshold)
-    return replace(
-        exercise, weights=weights, speed=speed, credit=adjustment.credit or exercise.credit
-    )
+    return replace(_with_rules(exercise, adjustment), weights=weights, speed=speed)

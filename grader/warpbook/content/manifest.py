@@ -62,6 +62,7 @@ class Exercise:
     bench: Bench | None = None
     credit: Credit = "all"
     more_files: tuple[str, ...] = ()  # Further .cu files of the answer, each compiled by itself.
+    allow_libraries: bool = True  # Whether Thrust, CUB, cuBLAS or cuFFT may do the work.
 
     @property
     def file_name(self) -> str:
@@ -146,6 +147,7 @@ class _Manifest(Table, frozen=True):
     libraries: tuple[str, ...] = ()
     credit: Credit = "all"
     more_files: tuple[str, ...] = ()
+    allow_libraries: bool = True  # As it was before there was such a key.
     speed: _Speed | None = None
     bench: _Bench | None = None
     finding_hints: dict[str, str] = msgspec.field(default_factory=dict)
@@ -189,6 +191,7 @@ class _Manifest(Table, frozen=True):
             bench=self.bench.bench() if self.bench else None,
             credit=self.credit,
             more_files=self.more_files,
+            allow_libraries=self.allow_libraries,
         )
 
 

@@ -15,7 +15,7 @@ _COSTS = {
         "The correct stage earns its share of the cases that are right. The safe stage earns the "
         "same share, unless there is a race, a bad memory access, a crash, a hang or a leak. "
         "Technique and speed count only for an answer that is right and safe. A compile error "
-        "scores 0, and so does working the result out on the host."
+        "scores 0, and so does leaving the work to the host, a library or a single thread."
     ),
 }
 

@@ -12,7 +12,7 @@ from warpbook.grading.results import Finding, Speed, StageResult, StageState, St
 # unless the exercise has credit by stage.
 _PARTIAL_KINDS = ("leak", "technique", "too-slow")
 # After these, even credit by stage gives nothing.
-_FORFEITS = ("host-compute", "tampering", "missing-function", "pasted-character")
+_FORFEITS = ("host-compute", "shortcut", "tampering", "missing-function", "pasted-character")
 
 
 @dataclass(frozen=True)

@@ -81,7 +81,8 @@ class Transcript:
             case events.FaultEvent():
                 self._faults.append(with_its_line(event.fault, self.source))
             case events.OutputEvent():
-                self.printed = Printed(event.case_label, event.text[:_MOST_PRINTED])
+                text = event.text[:_MOST_PRINTED]
+                self.printed = Printed(event.case_label, text) if text else None
             case events.PictureEvent():
                 self.pictures[event.role] = Path(event.path)
             case events.ReportEvent():

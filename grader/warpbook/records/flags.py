@@ -43,6 +43,7 @@ class JudgeFlags(Record, frozen=True, rename="kebab"):
     events: Path | None = None
     pictures: Path | None = None
     keep_reports: bool = False
+    forbid_libraries: bool = False
     count_cases: bool = False
 
     def arguments(self) -> list[str]:

@@ -6,6 +6,7 @@
 #include <gtest/gtest.h>
 
 #include <algorithm>
+#include <climits>
 #include <cmath>
 #include <numeric>
 
@@ -37,7 +38,12 @@ inline const std::vector<Data> kAllData = {Data::kRandom, Data::kSkewed, Data::k
 Cases cases(const Problem& problem, const std::vector<Size>& sizes,
             const std::vector<Data>& data = {Data::kRandom}, const std::string& detail = "");
 
-// The same for each list of device ids. `problem_on` makes the problem for one list.
+// A case for each of telling_places(length). `problem_at` makes the problem for one place, and
+// `detail`, such as "the largest", says what lies there.
+Cases cases_at(const std::function<Problem(int place)>& problem_at, int length,
+               const std::string& detail);
+
+// `cases` for each list of device ids. `problem_on` makes the problem for one list.
 using DeviceLists = std::vector<std::vector<int>>;
 inline const DeviceLists kUsualDeviceLists = {{0}, {2, 1}, {0, 0}, {3, 0, 2}, {0, 1, 2, 3}};
 Cases cases_on(const DeviceLists& lists,
@@ -51,6 +57,8 @@ std::vector<Size> lesson_sizes(std::size_t up_to = SIZE_MAX);
 std::vector<Size> edge_sizes();
 // The manifest's `speed.size`.
 Size speed_size();
+// `others`, with each dimension in turn as long as in `longest`.
+std::vector<Size> long_sides(Size longest, Size others);
 
 // On the simulator with every checker; small cases also run unoptimised. Results are not judged.
 void expect_safe(const Cases& cases);
@@ -62,7 +70,7 @@ Evidence observe(const Case& chosen);
 Evidence observe_counters(const Case& chosen);
 
 // How many warp instructions of one call the simulator runs before it settles for a sample of
-// the blocks. A sampled call has a modelled time but no result to check.
+// the blocks. docs/timing.md says how such a call's result is checked.
 inline constexpr std::uint64_t kFullRunInstructions = 40'000'000;
 
 // Times the answer and the baseline at speed_size(), against the manifest's threshold.

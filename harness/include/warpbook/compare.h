@@ -56,8 +56,11 @@ class Mismatches {
   explicit Mismatches(std::size_t total) : total_(total) {}
 
   void add(std::size_t index, double got, Near expected, bool unwritten);
+  // For an element that no sampled block wrote.
+  void pass_over() { ++passed_over_; }
 
   std::size_t total() const { return total_; }
+  std::size_t compared() const { return total_ - passed_over_; }
   std::size_t count() const { return count_; }
   std::size_t unwritten() const { return unwritten_; }
   std::size_t first() const { return first_; }
@@ -81,7 +84,7 @@ class Mismatches {
   };
 
   std::size_t total_;
-  std::size_t count_ = 0, unwritten_ = 0, first_ = 0, last_ = 0;
+  std::size_t count_ = 0, unwritten_ = 0, passed_over_ = 0, first_ = 0, last_ = 0;
   double first_got_ = 0;
   Near first_expected_;
   Spacing wrong_, right_between_;

@@ -42,6 +42,8 @@ class Random {
 
   // Between -1 and 1; -2, -1, 1 or 2 for kExact.
   std::vector<float> floats(std::size_t count, Data data = Data::kRandom);
+  // Of either sign, with magnitudes spread evenly from 2^-doublings to 2^doublings.
+  std::vector<float> wide_floats(std::size_t count, int doublings);
   std::vector<int> integers(std::size_t count, int lowest, int highest, Data data = Data::kRandom);
   std::vector<std::uint8_t> bytes(std::size_t count, Data data = Data::kRandom);
   // Drawn from `different` values that are spread over all 32 bits, and are never zero.
@@ -51,5 +53,10 @@ class Random {
  private:
   std::uint64_t state_;
 };
+
+// Where to put the one value that decides a result, such as a maximum, in an array of this length:
+// at both ends, in each lane, in each warp of the first 1024 threads, on both sides of each power
+// of two, and spread over the rest. Ascending, and fewer than 100.
+std::vector<int> telling_places(int length);
 
 }  // namespace warpbook

@@ -38,6 +38,7 @@ struct Operation {
   bool pageable = false;
   bool in_graph = false;
   std::string source, destination;  // Names of the driver's buffers, or empty.
+  bool direct = false;              // A copy_peer that goes by peer access, not through the host.
 };
 
 class Evidence {
@@ -58,6 +59,8 @@ class Evidence {
   int calls(const std::string& function) const;
   // How often it synchronised with a device, a stream or an event.
   int host_waits() const;
+  // How often it asked whether a stream or an event was done.
+  int host_polls() const;
   // Modelled, from the call until every device is idle.
   double seconds() const;
   double bytes_moved(const std::string& kind) const;
@@ -66,11 +69,14 @@ class Evidence {
   // The fraction of the time spent on operations of one kind during which the other kind runs too.
   double overlap(const std::string& kind, const std::string& other_kind) const;
 
-  // `claim` is a sentence that says what the lesson expects. A failure names the line that counts
-  // the most.
+  // `claim` is a sentence that says what the lesson expects. A failure reads "the check saw `seen`,
+  // but wants to see that `claim`". For a counter, it names the line that counts the most.
   void expect_at_most(const std::string& counter, double limit, const std::string& claim) const;
   void expect_at_least(const std::string& counter, double limit, const std::string& claim) const;
   void expect(bool holds, const std::string& claim, const std::string& seen) const;
+  // Many threads share the work: no one thread's loop does it, and not every thread does all of it.
+  // For a case of observe() with 10,000 elements or more. One block of one warp is enough.
+  void expect_parallel() const;
   // Each of these devices loads at least half of an equal share, and no other runs a kernel.
   void expect_work_shared(const std::vector<int>& devices) const;
 
@@ -87,5 +93,7 @@ class Evidence {
 // Short forms of numbers, for the `seen` of a claim.
 std::string number_text(double value);
 std::string percent_text(double fraction);
+// "3 launches", or for just one "a launch of 12 blocks of 16 × 16 threads".
+std::string launches_text(const std::vector<KernelLaunch>& launches);
 
 }  // namespace warpbook

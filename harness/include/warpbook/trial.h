@@ -1,8 +1,10 @@
 // One call of an answer, as the judge sees it: make inputs, run, compare.
 #pragma once
 
+#include <cstring>
 #include <functional>
 #include <memory>
+#include <optional>
 #include <span>
 #include <type_traits>
 
@@ -14,6 +16,10 @@
 namespace warpbook {
 
 // A failed run() or expectation ends the trial, so code after it may rely on it.
+//
+// A large speed case may run only a sample of its blocks. Then expect_equal, expect_near and
+// spot_check pass over the elements that nothing wrote, and a failure only raises a doubt, which a
+// full run settles. So a problem need not know about sampling.
 class Trial {
  public:
   virtual ~Trial() = default;
@@ -42,6 +48,8 @@ class Trial {
   // Kernels must read or write this much, or the host has done their work. By default it is a
   // quarter of the inputs or of the outputs, whichever is larger.
   virtual void kernels_touch_at_least(std::size_t bytes) = 0;
+  // The work takes this many multiply-adds. A sample that shows under half of them is refused.
+  virtual void needs_multiply_adds(double count) = 0;
   // Wrong elements of this output are then given by row and column, and it can be drawn.
   virtual void layout(const std::string& output, const Layout& layout) = 0;
 
@@ -77,8 +85,13 @@ class Trial {
   void expect_near(const std::string& name, std::size_t count, const Expected& expected) {
     const std::span<const T> got = output<T>(name);
     expect_size(name, got.size(), count);
+    const std::optional<std::span<const std::byte>> before = contents_before_sample(name);
     Mismatches wrong(count);
     for (std::size_t i = 0; i < count; ++i) {
+      if (before && is_untouched(got[i], i, *before)) {
+        wrong.pass_over();
+        continue;
+      }
       const Near wanted = expected(i);
       if (!wanted.accepts(got[i])) wrong.add(i, got[i], wanted, is_poison(got[i], i));
     }
@@ -104,10 +117,20 @@ class Trial {
   virtual void add_input(const std::string& name, std::span<const std::byte> bytes,
                          std::shared_ptr<const void> owner) = 0;
   virtual std::span<const std::byte> find_output(const std::string& name) const = 0;
+  // Nothing if the call ran in full; no bytes if the output started as poison.
+  virtual std::optional<std::span<const std::byte>> contents_before_sample(
+      const std::string& name) const = 0;
   virtual void expect_size(const std::string& name, std::size_t got, std::size_t count) = 0;
   virtual void conclude(const std::string& name, const Mismatches& wrong,
                         const std::function<double(std::size_t)>& got,
                         const std::function<Near(std::size_t)>& expected) = 0;
+
+ private:
+  template <typename T>
+  static bool is_untouched(const T& element, std::size_t index, std::span<const std::byte> before) {
+    if (before.size() < (index + 1) * sizeof(T)) return is_poison(element, index);
+    return std::memcmp(&element, &before[index * sizeof(T)], sizeof(T)) == 0;
+  }
 };
 
 // An exercise's problem: it sets a trial up, runs it, and says what is right.

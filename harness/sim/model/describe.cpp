@@ -154,6 +154,8 @@ void describe_launch(const LaunchTally& tally, const Estimate& estimate, records
   record.counters = record_of(totals, tally);
   auto& counters = record.counters.counts;
   counters["blocks"] = whole(occupancy.blocks);
+  counters["blocks_run"] = counts.blocks_run;
+  counters["longest_warp"] = counts.longest_warp;
   counters["threads"] = whole(occupancy.blocks * tally.threads_per_block);
   record.counters.occupancy = occupancy.resident_blocks * occupancy.warps_per_block /
                               (tally.gpu.sms * tally.gpu.max_warps_per_sm);

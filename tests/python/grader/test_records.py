@@ -101,6 +101,7 @@ def test_the_judge_takes_every_flag(judge_for, tmp_path):
             "wrap_gpu": ("env",),
             "interactive": True,
             "count_cases": True,
+            "forbid_libraries": True,
             "only_case": "n = 1",
             "sim_options": EVERY_REGION_OPTION,
             "baseline_to": 1,

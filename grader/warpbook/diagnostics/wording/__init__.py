@@ -18,6 +18,7 @@ from warpbook.diagnostics.wording import (
     mbarriers,
     races,
     streams,
+    techniques,
     verdicts,
 )
 
@@ -47,7 +48,8 @@ _BY_KIND: dict[str, Callable[[Case], Words | None]] = {
     "crash": verdicts.crash,
     "missing-function": verdicts.missing_function,
     "host-compute": verdicts.host_compute,
-    "technique": verdicts.technique,
+    "shortcut": techniques.shortcut,
+    "technique": techniques.technique,
     "too-slow": verdicts.too_slow,
 }
 

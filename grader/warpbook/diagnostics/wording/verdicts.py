@@ -1,4 +1,4 @@
-"""What the judge finds: wrong results, missed techniques, slowness, and answers that die."""
+"""What the judge finds: wrong results, slowness, and answers that die."""
 
 from __future__ import annotations
 
@@ -142,16 +142,6 @@ def host_compute(case: Case) -> Words | None:
         case "round-trip":
             return Words(f"{case.buffer} was computed on the host and copied to the device")
     return None
-
-
-def technique(case: Case) -> Words:
-    seen = case.text("seen")
-    if case.problem == "counter":
-        counter = case.text("counter").replace("_", " ")
-        allowed = f"{case.text('relation')} {case.number('limit'):,}"
-        seen = f"{case.number('value'):,} {counter}, where {allowed} would do"
-    label = case.first.label("most of them come from here" if case.problem == "counter" else "here")
-    return Words(f"not yet true: {case.text('claim')}", [label], seen=[seen])
 
 
 def too_slow(case: Case) -> Words:

@@ -1,0 +1,82 @@
+"""Answers that are right, but do not do what their lesson teaches."""
+
+from __future__ import annotations
+
+from warpbook.diagnostics.case import Case, Words
+
+# What a counter counts, where its name with spaces would not say. docs/cost-model.md lists them.
+_COUNTED = {
+    "global_load_requests": "loads by warps from global memory",
+    "global_load_sectors": "sectors loaded from global memory",
+    "global_load_bytes": "bytes loaded from global memory",
+    "global_store_requests": "stores by warps to global memory",
+    "global_store_sectors": "sectors stored to global memory",
+    "global_store_bytes": "bytes stored to global memory",
+    "shared_load_requests": "loads by warps from shared memory",
+    "shared_load_wavefronts": "wavefronts of loads from shared memory",
+    "shared_load_bytes": "bytes loaded from shared memory",
+    "shared_store_requests": "stores by warps to shared memory",
+    "shared_store_wavefronts": "wavefronts of stores to shared memory",
+    "shared_store_bytes": "bytes stored to shared memory",
+    "shared_bank_conflicts": "bank conflicts",
+    "local_load_requests": "loads by warps from local memory",
+    "local_store_requests": "stores by warps to local memory",
+    "constant_requests": "reads by warps of constant memory",
+    "constant_replays": "replayed reads of constant memory",
+    "constant_bytes": "bytes read from constant memory",
+    "global_atomics": "atomics on global memory",
+    "shared_atomics": "atomics on shared memory",
+    "compare_and_swaps": "compare-and-swaps",
+    "lane_instructions": "instructions run by threads",
+    "warp_instructions": "instructions run by warps",
+    "host_load_bytes": "bytes loaded from host memory",
+    "host_store_bytes": "bytes stored to host memory",
+    "peer_bytes": "bytes of access to another device's memory",
+}
+
+
+def _as_clause(claim: str) -> str:
+    """A claim is a sentence. Its first word keeps its capital only if it is a name, as PCIe is."""
+    first_word = claim.partition(" ")[0]
+    is_name = first_word[1:] != first_word[1:].lower()
+    return (claim if is_name else claim[:1].lower() + claim[1:]).removesuffix(".")
+
+
+def _missed_count(case: Case) -> Words:
+    counter, value, limit = case.text("counter"), case.number("value"), case.number("limit")
+    things = _COUNTED.get(counter, counter.replace("_", " "))
+    is_ceiling = case.text("relation") == "at most"
+    wanted = "none" if is_ceiling and not limit else f"{case.text('relation')} {limit:,}"
+    seen = f"{value:,}" if value else "no"
+    return Words(
+        f"the check saw {seen} {things}, but wants {wanted}",
+        [case.first.label("most of them come from here")],
+        note=f"that would show that {_as_clause(case.text('claim'))}",
+    )
+
+
+def technique(case: Case) -> Words:
+    if case.problem == "counter":
+        return _missed_count(case)
+    seen, claim = case.text("seen"), _as_clause(case.text("claim"))
+    return Words(f"the check saw {seen}, but wants to see that {claim}")
+
+
+def shortcut(case: Case) -> Words | None:
+    match case.problem:
+        case "library":
+            return Words(
+                "a library does the work, and this exercise wants your own kernels to",
+                [case.first.label("the library's kernel is launched here")],
+                seen=[case.text("seen")],
+                note="block and warp primitives, such as cub::BlockReduce, are fine in your kernel",
+                question="what does that call do inside? The lesson builds it step by step.",
+            )
+        case "serial":
+            return Words(
+                "the result is right, but the threads do not share the work",
+                [case.first.label("most of the instructions run here")],
+                seen=[case.text("seen")],
+                question="which part of the data would be this thread's, if there were thousands?",
+            )
+    return None
