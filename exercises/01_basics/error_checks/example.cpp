@@ -19,3 +19,5 @@ TEST(Safe, EachStepFails) { expect_safe(each_step_failing()); }
 TEST(Correct, NothingFails) { expect_correct(cases(square_despite({}), lesson_sizes())); }
 
 TEST(Correct, EachStepFails) { expect_correct(each_step_failing()); }
+
+TEST(Correct, ManyThreadsShareTheWork) { observe({square_despite({}), 20'000}).expect_parallel(); }

@@ -13,11 +13,10 @@ TEST(Technique, EachThreadPrintsItsOwnLine) {
   const auto& launches = seen.launches();
   const bool has_shape =
       launches.size() == 1 && launches[0].grid[0] == size.x && launches[0].block[0] == size.y;
-  seen.expect(
-      has_shape, "There is one launch, of `blocks` blocks with `threads` threads each.",
-      launches.size() == 1 ? "another shape" : std::to_string(launches.size()) + " launches");
+  seen.expect(has_shape, "There is one launch, of `blocks` blocks with `threads` threads each.",
+              launches_text(launches));
+  if (!has_shape) return;
   // No call of printf takes fewer instructions than this.
-  if (has_shape)
-    seen.expect_at_least("lane_instructions", 4.0 * size.x * size.y,
-                         "The kernel does the printing.");
+  seen.expect_at_least("lane_instructions", 4.0 * size.x * size.y, "The kernel does the printing.");
+  seen.expect_parallel();
 }

@@ -9,7 +9,9 @@ inline void count_on_both_sides(warpbook::Trial& trial) {
   constexpr int kLargestStart = 10'000;  // No term then overflows an int.
   const int n = trial.size().x;
   const int start = trial.random().integer(2, kLargestStart);
-  const auto& starts = trial.input("starts", trial.random().integers(n, 1, kLargestStart));
+  std::vector<int> numbers = trial.random().integers(n, 1, kLargestStart);
+  if (n > 2) numbers[n / 2] = 1;  // This one takes no step at all.
+  const auto& starts = trial.input("starts", std::move(numbers));
   trial.number("n", n);
   trial.number("start", start);
   trial.run();

@@ -6,3 +6,5 @@ using namespace warpbook;
 TEST(Safe, LessonSizes) { expect_safe(cases(sum_squares, lesson_sizes())); }
 
 TEST(Correct, LessonSizes) { expect_correct(cases(sum_squares, lesson_sizes())); }
+
+TEST(Correct, ManyThreadsShareTheWork) { observe({sum_squares, 20'000}).expect_parallel(); }

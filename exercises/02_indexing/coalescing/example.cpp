@@ -20,6 +20,12 @@ TEST(Technique, FramesAreCoalesced) {
                 "A frame " + access + "s at most one sector for every four particles.",
                 number_text(sectors) + " sectors for " + number_text(size.x) + " particles");
   }
+  const auto updates = [](const Evidence& run) {
+    return run.total("global_store_bytes") / sizeof(float) + run.total("global_atomics");
+  };
+  const double in_a_frame = (updates(with) - updates(without)) / kFrames;
+  with.expect(in_a_frame >= size.x, "A frame updates every particle.",
+              number_text(in_a_frame) + " updates for " + number_text(size.x) + " particles");
 }
 
 TEST(Fast, BeatsArrayOfStructures) { expect_fast(age_for(24), Data::kRandom, 3'000'000); }

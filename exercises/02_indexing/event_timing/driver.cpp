@@ -3,6 +3,7 @@
 
 #include <algorithm>
 #include <array>
+#include <numeric>
 
 float event_timing(void (*work)(), int repeats);
 
@@ -23,7 +24,9 @@ struct Work {
 void work() {
   const int run = job.runs++;
   if (run < kTimedRuns) cudaEventRecord(job.began[run]);
-  for (int copy = 0; copy < (run == 0 ? kColdCopies : 1); ++copy) {
+  // Warm runs differ too, so that no single one stands for the average.
+  const int copies = run == 0 ? kColdCopies : run % 2 == 0 ? 2 : 1;
+  for (int copy = 0; copy < copies; ++copy) {
     cudaMemcpyAsync(job.to, job.from, job.bytes, cudaMemcpyHostToDevice);
   }
   if (run < kTimedRuns) cudaEventRecord(job.ended[run]);
@@ -33,6 +36,17 @@ float between(cudaEvent_t first, cudaEvent_t second) {
   float milliseconds = 0;
   cudaEventElapsedTime(&milliseconds, first, second);
   return milliseconds;
+}
+
+// Of the quickest warm runs, since an answer may warm up more than once.
+float quickest_average(int repeats) {
+  std::vector<float> times;
+  for (int run = 1; run < std::min(job.runs, kTimedRuns); ++run) {
+    times.push_back(between(job.began[run], job.ended[run]));
+  }
+  std::sort(times.begin(), times.end());
+  times.resize(std::min<std::size_t>(times.size(), repeats));
+  return std::accumulate(times.begin(), times.end(), 0.0F) / static_cast<float>(times.size());
 }
 
 }  // namespace
@@ -57,11 +71,7 @@ void drive(warpbook::Call& call) {
     if (job.runs < 2) return;
     cudaEventRecord(returned);
     cudaEventSynchronize(returned);
-    float quickest = between(job.began[1], job.ended[1]);
-    for (int run = 2; run < std::min(job.runs, kTimedRuns); ++run) {
-      quickest = std::min(quickest, between(job.began[run], job.ended[run]));
-    }
-    call.report("quickest run", quickest);
+    call.report("quickest average", quickest_average(repeats));
     call.report("all after the warm-up", between(job.ended[0], returned));
   });
   each_event(cudaEventDestroy);

@@ -8,3 +8,7 @@ static Cases lesson_cases() { return with_blocks({{2, 2, 1}, {8, 4, 2}}, lesson_
 TEST(Safe, LessonSizes) { expect_safe(lesson_cases()); }
 
 TEST(Correct, LessonSizes) { expect_correct(lesson_cases()); }
+
+TEST(Correct, ManyThreadsShareTheWork) {
+  observe(with_blocks({{8, 4, 2}}, {lesson_sizes().back()}).front()).expect_parallel();
+}

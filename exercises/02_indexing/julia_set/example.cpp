@@ -15,5 +15,6 @@ TEST(Technique, LaunchesInTwoDimensions) {
     return std::min({launch.grid[0], launch.grid[1], launch.block[0], launch.block[1]}) == 1;
   };
   seen.expect(!std::all_of(seen.launches().begin(), seen.launches().end(), is_flat),
-              "The grid and its blocks both extend in x and in y.", "a side of length 1");
+              "The grid and its blocks both extend in x and in y.", launches_text(seen.launches()));
+  seen.expect_parallel();
 }

@@ -7,8 +7,9 @@
 inline void mirror_image(warpbook::Trial& trial) {
   const int width = trial.size().x, height = trial.size().y;
   // In pixels: one as cudaMallocPitch would choose it, and one as if cut from a wider image.
-  const std::size_t in_pitch = (width + std::size_t{127}) / 128 * 128;
-  const std::size_t out_pitch = width + std::size_t{7};
+  std::size_t in_pitch = (width + std::size_t{127}) / 128 * 128;
+  std::size_t out_pitch = width + std::size_t{7};
+  if (width % 2 == 1) std::swap(in_pitch, out_pitch);
   const auto noise = [&](std::size_t pitch) {
     const std::vector<int> values = trial.random().integers(pitch * height, 0, 0xffffff);
     return std::vector<unsigned>(values.begin(), values.end());

@@ -11,7 +11,7 @@ TEST(Technique, LanesAgree) {
   const Evidence seen = observe_counters({scramble_for(256), 1 << 20});
   const double lanes = seen.total("lane_instructions") / seen.total("warp_instructions");
   seen.expect(lanes >= 24, "On average, at least 24 lanes of 32 take part in an instruction.",
-              number_text(lanes) + " lanes");
+              number_text(lanes) + " lanes at work");
 }
 
 // Every block does the same work, so a small sample of them gives the modelled time.

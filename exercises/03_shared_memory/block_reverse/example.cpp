@@ -22,6 +22,7 @@ TEST(Technique, RowsPassThroughSharedMemory) {
       seen.expect(reserved <= 2 * row_bytes, "A block reserves at most twice what its row needs.",
                   number_text(reserved) + " bytes for a row of " + number_text(row_bytes));
     }
+    seen.expect_parallel();
     if (HasFailure()) return;
   }
 }

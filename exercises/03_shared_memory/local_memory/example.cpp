@@ -17,4 +17,5 @@ TEST(Technique, CountersStayInRegisters) {
   seen.expect(writes <= static_cast<double>(size.count()) / 32 / 4,
               "The counters are in no other memory either.",
               number_text(writes) + " writes by warps");
+  seen.expect_parallel();
 }

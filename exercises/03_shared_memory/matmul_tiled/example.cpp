@@ -19,5 +19,6 @@ TEST(Technique, LoadsAreReused) {
   seen.expect_at_least("shared_store_bytes", kMatrixBytes, "The tiles are in shared memory.");
   // A sector holds 32 bytes, and a scattered load uses four of them.
   seen.expect_at_most("global_load_sectors", seen.total("global_load_bytes") / 16,
-                      "The loads are coalesced.");
+                      "The loads are coalesced: neighbouring lanes read neighbouring floats.");
+  seen.expect_parallel();
 }

@@ -12,7 +12,8 @@ TEST(Correct, ThePicture) {
 TEST(Correct, LessonSizes) { expect_correct(cases(look_through_glass, lesson_sizes(1000))); }
 
 TEST(Technique, PixelsPassThroughSharedMemory) {
-  observe({look_through_glass, {96, 64}})
-      .expect_at_least("shared_load_bytes", 96 * 64 * 4,
+  const Evidence seen = observe({look_through_glass, {96, 64}});
+  seen.expect_at_least("shared_load_bytes", 96 * 64 * 4,
                        "Every pixel passes through shared memory.");
+  seen.expect_parallel();
 }

@@ -16,4 +16,5 @@ TEST(Technique, InputsAreShared) {
   seen.expect_at_most("global_load_bytes", 4 * kBytes,
                       "On average, each input is loaded from global memory at most four times.");
   seen.expect_at_least("shared_store_bytes", kBytes, "The inputs go into shared memory.");
+  seen.expect_parallel();
 }

@@ -3,18 +3,19 @@
 
 #include "warpbook/check.h"
 
-inline warpbook::Problem sum_windows(int radius) {
+inline warpbook::Problem sum_windows(int radius, int lowest = 1, int highest = 999) {
   return [=](warpbook::Trial& trial) {
     const int n = trial.size().x;
-    const auto& in = trial.input("in", trial.random().integers(n, 1, 999));
+    const auto& in = trial.input("in", trial.random().integers(n, lowest, highest));
     trial.number("n", n);
     trial.number("radius", radius);
     trial.run();
-    std::vector<int> before(n + 1);  // The sum of all the elements before each place.
-    std::partial_sum(in.begin(), in.end(), before.begin() + 1);
+    std::vector<long> before(n + 1);  // The sum of all the elements before each place.
+    for (int i = 0; i < n; ++i) before[i + 1] = before[i] + in[i];
     trial.expect_equal("out", n, [&](std::size_t place) {
       const int i = static_cast<int>(place);
-      return before[std::min(i + radius + 1, n)] - before[std::max(i - radius, 0)];
+      return static_cast<int>(before[std::min(i + radius + 1, n)] -
+                              before[std::max(i - radius, 0)]);
     });
   };
 }

@@ -22,3 +22,9 @@ TEST(Correct, AllNegative) { expect_correct_on(all_negative, "all negative"); }
 TEST(Correct, AllMinusInfinity) { expect_correct_on(all_minus_infinity, "all minus infinity"); }
 
 TEST(Correct, LargestLast) { expect_correct_on(largest_last, "largest last"); }
+
+TEST(Correct, FarBelowZero) { expect_correct_on(far_below_zero, "all below -1e38"); }
+
+TEST(Correct, LargestAnywhere) { expect_correct(cases_at(largest_at, 4099, "the largest")); }
+
+TEST(Correct, ManyThreadsShareTheWork) { observe({find_largest(), 100'003}).expect_parallel(); }

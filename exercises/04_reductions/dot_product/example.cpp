@@ -22,4 +22,5 @@ TEST(Technique, ATreeInEachBlock) {
   const std::string claim = "The threads of a block share the work of adding up its slots.";
   run.expect_at_most("shared_load_requests", threads / 2 + slots_stored / 4, claim);
   run.expect_at_most("shared_atomics", threads / 8, claim);
+  run.expect_parallel();
 }

@@ -10,3 +10,7 @@ TEST(Correct, LessonSizes) { expect_correct(cases(kNewPeak, lesson_sizes(), kAll
 TEST(Correct, KeepsAnEarlierPeak) {
   expect_correct(cases(kOldPeakStands, {1, 257}, {Data::kRandom}, "a higher peak before"));
 }
+
+TEST(Correct, PeakAnywhere) { expect_correct(cases_at(peak_at, 1100, "the peak")); }
+
+TEST(Correct, ManyThreadsShareTheWork) { observe({kNewPeak, 20'000}).expect_parallel(); }

@@ -20,4 +20,5 @@ TEST(Technique, FetchesThroughATexture) {
   run.expect_at_least("texture_fetches", kCells * kSteps, claim);
   // This leaves room for a plain load of the cell itself, and for a kernel that copies.
   run.expect_at_most("global_load_bytes", 2 * sizeof(float) * kCells * kSteps, claim);
+  run.expect_parallel();
 }

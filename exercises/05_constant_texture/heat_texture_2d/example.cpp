@@ -20,3 +20,7 @@ TEST(Technique, TheTextureHandlesTheEdges) {
   run.expect_at_least("texture_fetches", (3 * kCells + 3) * kSteps,
                       "The neighbours are fetched through a texture, also those beyond an edge.");
 }
+
+TEST(Technique, ManyThreadsShareTheWork) {
+  observe({heat_round_pipe(2), {64, 64}}).expect_parallel();
+}

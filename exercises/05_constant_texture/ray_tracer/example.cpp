@@ -21,4 +21,5 @@ TEST(Technique, SceneInConstantMemory) {
   run.expect_at_least("constant_bytes",
                       std::max<double>(size.x * size.y, run.total("global_load_bytes")),
                       "The kernel reads the spheres from a __constant__ variable.");
+  run.expect_parallel();
 }

@@ -18,7 +18,8 @@ TEST(Correct, LessonSizes) { expect_correct(cases(multiply_balances, lesson_size
 TEST(Correct, KeepsNan) { expect_correct({kNan}); }
 
 TEST(Technique, ComparesAndSwaps) {
-  observe({multiply_balances, 1000})
-      .expect_at_least("compare_and_swaps", kAccounts,
-                       "The balances are updated by compare and swap.");
+  const Evidence run = observe({multiply_balances, 2000});
+  run.expect_at_least("compare_and_swaps", kAccounts,
+                      "The balances are updated by compare and swap.");
+  run.expect_parallel();
 }

@@ -8,9 +8,10 @@ inline constexpr int kAccounts = 19;
 inline void multiply_balances(warpbook::Trial& trial) {
   const int n = trial.size().x;
   warpbook::Random& random = trial.random();
-  // Near 1, so that no order overflows, but not so near that a lost one would go unnoticed.
+  // Near 1 or -1, so that no order overflows, but not so near that a lost one would go unnoticed.
   std::vector<float> changes = random.floats(n);
   for (float& change : changes) change = 1 + std::copysign(0.005F, change) + 0.005F * change;
+  for (int i = 2; i < n; i += 7) changes[i] = -changes[i];
   const auto& factors = trial.input("factors", std::move(changes));
   const auto& accounts =
       trial.input("accounts", random.integers(n, 0, kAccounts - 1, trial.data()));

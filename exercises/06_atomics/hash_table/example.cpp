@@ -16,7 +16,9 @@ TEST(Technique, ALockForEachBucket) {
   const Evidence run = observe({count_in_lists, 400});
   const double locks = run.traffic("table.locks").written / sizeof(int);
   run.expect(locks >= 40, "Different buckets use different locks of table.locks.",
-             number_text(locks) + " in use for 101 buckets");
+             number_text(locks) + " locks in use for 101 buckets");
 }
+
+TEST(Technique, ManyThreadsShareTheWork) { observe({count_in_lists, 2000}).expect_parallel(); }
 
 TEST(Fast, BeatsOneLock) { expect_fast(count_in_lists); }

@@ -18,8 +18,10 @@ TEST(Technique, TakesTurnsThroughTheMutex) {
     if (launch.buffers.contains("mutex")) turns += launch.counters.at("blocks");
   }
   run.expect(run.traffic("mutex").written > 0, "The blocks take turns through *mutex.",
-             "no kernel wrote to it");
+             "no kernel write to the mutex");
   if (turns == 0) return;
+  run.expect(turns > 1, "Several blocks take turns.", "a single block");
+  run.expect_parallel();
 
   // One atomic a turn may be the one that unlocks, if the mutex is also read by plain loads.
   const double atomics = run.total("global_atomics");

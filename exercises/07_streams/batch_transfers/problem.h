@@ -3,17 +3,15 @@
 
 #include "warpbook/check.h"
 
-inline void upload_rows(warpbook::Trial& trial) {
-  constexpr int kLongestRow = 128;
+inline void expect_packed(warpbook::Trial& trial, const std::vector<int>& lengths) {
   const int row_count = trial.size().x;
+  const int longest = *std::max_element(lengths.begin(), lengths.end());
   warpbook::Random& random = trial.random();
-  std::vector<int> lengths = random.integers(row_count, 0, kLongestRow, trial.data());
-  lengths.front() = 1;  // No one row's length may stand in for the others'.
-  lengths.back() = kLongestRow - 1;
   // The rows lie scattered over a heap, in no particular order.
   std::vector<int> starts = random.permutation(row_count);
-  for (int& start : starts) start *= kLongestRow;
-  const auto& heap = trial.input("heap", random.floats(std::size_t{kLongestRow} * row_count));
+  for (int& start : starts) start *= longest;
+  const auto& heap =
+      trial.input("heap", random.floats(static_cast<std::size_t>(longest) * row_count));
 
   std::vector<float> packed;
   for (int r = 0; r < row_count; ++r) {
@@ -26,4 +24,12 @@ inline void upload_rows(warpbook::Trial& trial) {
   trial.kernels_touch_at_least(0);
   trial.run();
   trial.expect_equal("device_out", packed);
+}
+
+inline void upload_rows(warpbook::Trial& trial) {
+  constexpr int kLongestRow = 128;
+  std::vector<int> lengths = trial.random().integers(trial.size().x, 0, kLongestRow, trial.data());
+  lengths.front() = 1;  // No one row's length may stand in for the others'.
+  lengths.back() = kLongestRow - 1;
+  expect_packed(trial, lengths);
 }

@@ -11,8 +11,11 @@ TEST(Technique, KernelsOverlapCopies) {
   const Evidence run = observe_counters({settle_floats, speed_size()});
   const double hidden =
       std::max(run.overlap("kernel", "copy_in"), run.overlap("kernel", "copy_out"));
-  run.expect(hidden >= 0.4, "A copy is under way for at least 40% of the time that kernels run.",
-             percent_text(hidden) + " of that time");
+  run.expect(hidden >= 0.4, "One is under way for at least 40% of that time.",
+             "a copy under way for " + percent_text(hidden) + " of the time that kernels run");
+  // Each round takes an instruction. A sample of the blocks is only nearly right.
+  run.expect_at_least("lane_instructions", 0.9 * kRounds * speed_size().x,
+                      "Every element goes through the given kernel.");
 }
 
 TEST(Fast, BeatsOneStream) { expect_fast(settle_floats); }

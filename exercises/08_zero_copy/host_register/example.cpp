@@ -12,7 +12,7 @@ TEST(Technique, RegistersOnceAndWorksInPlace) {
   const Evidence run = observe({take_turns, size});
   const int registrations = run.calls("cudaHostRegister");
   run.expect(registrations == 1, "The array is registered once.",
-             std::to_string(registrations) + " times");
+             std::to_string(registrations) + " calls of cudaHostRegister");
   run.expect_at_least("host_store_bytes", static_cast<double>(size.count() * sizeof(unsigned)),
                       "Kernels write straight into host memory in every round.");
 }

@@ -11,7 +11,8 @@ TEST(Correct, LessonSizes) {
 
 TEST(Technique, ReadsTheInputsInPlace) {
   const Size size = lesson_sizes().back();
-  observe({dot_floats, size})
-      .expect_at_least("host_load_bytes", 2.0 * size.x * sizeof(float),
-                       "Kernels read both inputs straight from host memory.");
+  const Evidence run = observe({dot_floats, size});
+  run.expect_at_least("host_load_bytes", 2.0 * size.x * sizeof(float),
+                      "Kernels read both inputs straight from host memory.");
+  run.expect_parallel();
 }

@@ -14,11 +14,18 @@ TEST(Technique, TheHostStaysOutOfIt) {
   const Evidence run =
       observe(Case(diffuse_on(devices), lesson_sizes().back()).with(label(devices)));
   run.expect_work_shared(devices);
-  run.expect(run.bytes_moved("copy_out") == 0, "No halo is copied to the host.",
-             number_text(run.bytes_moved("copy_out")) + " bytes");
-  run.expect(run.host_waits() <= std::ssize(devices),
-             "The host waits at most once for each device.",
-             std::to_string(run.host_waits()) + " calls that synchronise");
+  double via_host = run.bytes_moved("copy_out") + run.total("host_store_bytes");
+  double direct = run.total("peer_bytes");
+  for (const Operation& each : run.timeline()) {
+    if (each.kind == "copy_peer") (each.direct ? direct : via_host) += each.bytes;
+  }
+  run.expect(via_host == 0 && direct > 0,
+             "Every halo goes straight to its neighbour, by peer access.",
+             number_text(via_host) + " bytes pass through the host and " + number_text(direct) +
+                 " go directly");
+  const int waits = run.host_waits() + run.host_polls();
+  run.expect(waits <= std::ssize(devices), "The host waits at most once for each device.",
+             std::to_string(waits) + " calls that synchronise or poll");
 }
 
 TEST(Fast, BeatsGoingThroughTheHost) { expect_fast(diffuse_on({0, 1, 2, 3})); }

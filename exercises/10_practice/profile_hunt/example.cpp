@@ -15,7 +15,8 @@ TEST(Technique, MovesLittleMoreThanTheMatrix) {
   const double sectors = static_cast<double>(size.count()) * sizeof(float) / 32;
   run.expect_at_most("global_load_sectors", 2 * sectors,
                      "Loads touch at most twice the sectors that the matrix fills.");
-  run.expect_at_most("global_store_sectors", sectors / 2, "Stores touch at most half as many.");
+  run.expect_at_most("global_store_sectors", sectors / 2,
+                     "Stores touch at most half the sectors that the matrix fills.");
 }
 
 TEST(Fast, BeatsTheStub) { expect_fast(sum_squares); }

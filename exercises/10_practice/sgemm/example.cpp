@@ -9,13 +9,17 @@ TEST(Correct, LessonSizes) {
   expect_correct(cases(multiply_matrices, lesson_sizes(), {Data::kRandom, Data::kExact}));
 }
 
+TEST(Correct, LongSides) {
+  expect_correct(cases(multiply_matrices, long_sides(speed_size(), {33, 5, 9}), {Data::kExact}));
+}
+
 TEST(Technique, ReusesValuesInRegisters) {
   const Size size = lesson_sizes().back();
   const Evidence run = observe({multiply_matrices, size});
   const double loaded = run.total("shared_load_bytes") + run.total("global_load_bytes");
   const double floats = loaded / sizeof(float) / static_cast<double>(size.count());
-  run.expect(floats <= 0.8, "At most 0.8 floats are loaded for each multiply-add.",
-             number_text(floats) + " floats");
+  run.expect(floats <= 0.8, "At most 0.8 are.",
+             number_text(floats) + " floats loaded for each multiply-add");
 }
 
 TEST(Fast, BeatsOneElementForEachThread) { expect_fast(multiply_matrices, Data::kExact); }

@@ -7,6 +7,10 @@ TEST(Safe, LessonSizes) { expect_safe(cases(softmax_rows, lesson_sizes())); }
 
 TEST(Correct, LessonSizes) { expect_correct(cases(softmax_rows, lesson_sizes(), kAllData)); }
 
+TEST(Correct, OneScoreTowers) {
+  expect_correct({spiked_rows(33), spiked_rows(1000), spiked_rows(4096)});
+}
+
 TEST(Technique, OnePassOverMemory) {
   const Size size = lesson_sizes().back();
   const Evidence run = observe({softmax_rows, size});

@@ -9,3 +9,7 @@ static Cases more_cases() {
 TEST(Safe, MoreShapes) { expect_safe(more_cases()); }
 
 TEST(Correct, MoreShapes) { expect_correct(more_cases()); }
+
+TEST(Correct, LongSides) {
+  expect_correct(with_blocks({{4, 2, 2}}, long_sides({2100, 2100, 2100}, {5, 3, 2})));
+}

@@ -11,5 +11,5 @@ TEST(Correct, MoreShapes) { expect_correct(cases(multiply_matrices, kShapes, {Da
 
 TEST(Correct, LongSides) {
   expect_correct(
-      cases(multiply_matrices, {{1100, 33, 9}, {9, 1100, 33}, {33, 9, 1100}}, {Data::kExact}));
+      cases(multiply_matrices, long_sides({4096, 4096, 4096}, {9, 5, 33}), {Data::kExact}));
 }

@@ -7,3 +7,8 @@ TEST(Safe, EdgeSizes) { expect_safe(cases(find_largest(), {33, 1025, 65'537}, {D
 TEST(Correct, EdgeSizes) {
   expect_correct(cases(find_largest(), edge_sizes(), {Data::kRandom, Data::kExact}));
 }
+
+// More blocks than a block can have threads, at one element for each thread.
+TEST(Correct, ALongArray) {
+  expect_correct({Case(largest_at(1'099'000), 1'100'003).with("the largest at 1099000")});
+}

@@ -9,3 +9,5 @@ TEST(Correct, EdgeSizes) { expect_correct(cases(multiply_and_add, edge_sizes(), 
 TEST(Correct, UnevenData) {
   expect_correct(cases(multiply_and_add, {1000}, {Data::kSkewed, Data::kConstant}));
 }
+
+TEST(Correct, ALongArray) { expect_correct({{multiply_and_add, 1'100'003, Data::kExact}}); }

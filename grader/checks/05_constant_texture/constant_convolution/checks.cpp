@@ -11,3 +11,7 @@ const std::vector<Size> kShapes = {{1, 40}, {40, 1}, {32, 8}, {31, 33}, {257, 3}
 TEST(Safe, OddShapes) { expect_safe(cases(convolve_noise, kShapes)); }
 
 TEST(Correct, OddShapes) { expect_correct(cases(convolve_noise, kShapes, {Data::kExact})); }
+
+TEST(Correct, LongSides) {
+  expect_correct(cases(convolve_noise, long_sides(speed_size(), {3, 2}), {Data::kExact}));
+}

@@ -3,5 +3,5 @@
 using namespace warpbook;
 
 TEST(Correct, OtherShapes) {
-  expect_correct(cases(subtract_row_max, {{1, 300}, {127, 5}, {129, 5}, {4099, 4}}));
+  expect_correct(cases(subtract_row_max, {{1, 300}, {127, 5}, {129, 5}, {4099, 60}, {3, 4099}}));
 }

@@ -5,5 +5,6 @@ using namespace warpbook;
 TEST(Safe, OtherShapes) { expect_safe(cases(sum_squares, {{1, 300}, {31, 9}, {4099, 1}})); }
 
 TEST(Correct, OtherShapes) {
-  expect_correct(cases(sum_squares, {{1, 300}, {31, 9}, {256, 256}, {4099, 3}}, {Data::kExact}));
+  expect_correct(
+      cases(sum_squares, {{1, 300}, {31, 9}, {256, 256}, {4099, 3}, {3, 4099}}, {Data::kExact}));
 }

@@ -8,3 +8,8 @@ TEST(Correct, OtherShapes) {
       {{1, 300, 9}, {300, 1, 9}, {129, 129, 1}, {64, 64, 257}, {132, 260, 20}, {384, 512, 128}},
       {Data::kExact}));
 }
+
+// The speed case runs only a few of its blocks on the simulator. This runs the same grid in full.
+TEST(Correct, AllTheTiles) {
+  expect_correct({{multiply_matrices, {speed_size().x, speed_size().y, 2}, Data::kExact}});
+}
