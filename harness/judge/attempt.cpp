@@ -121,6 +121,10 @@ class JudgedTrial final : public Trial {
   }
 
   void run() override {
+    if (!changes_.empty()) {
+      throw InternalError("a check reshapes the input " + changes_.begin()->first +
+                          ", which its problem does not have");
+    }
     if (plan_.baseline.simulator != nullptr) run_baseline();
     Reply& reply = result_.answer;
     reply = pick(plan_.answer).call(sampling_above(plan_.full_run_instructions));
@@ -336,10 +340,19 @@ std::optional<Attempt> attempt_in_full(const Case& chosen, Plan plan, const Atte
   return full;
 }
 
-bool may_fail_by_sampling(const Attempt& attempt) {
-  if (attempt.fault || !attempt.answer.sampled()) return false;
+Attempt without_findings_of_sampling(const Case& chosen, const Plan& plan, Attempt first) {
+  if (first.fault || !first.answer.sampled() || first.answer.report->timeline.size() < 2) {
+    return first;
+  }
   // The simulator's own findings, and no others, can come from such reads.
-  return !attempt.answer.findings.empty() && attempt.answer.report->timeline.size() > 1;
+  if (std::ranges::all_of(first.answer.findings, is_leak)) return first;
+  if (auto full = attempt_in_full(chosen, plan, first)) return *std::move(full);
+  first.findings.clear();
+  first.fault = {records::Cause::kUnsupported,
+                 "at " + chosen.label +
+                     " this answer is too long to simulate in full, and it fails on a sample of "
+                     "its blocks, so it needs a GPU"};
+  return first;
 }
 
 void report(const Attempt& attempt, const Case& chosen, const std::string& stage) {

@@ -47,8 +47,9 @@ Attempt attempt(const Case& chosen, const Plan& plan);
 // Runs the answer of a `sampled` attempt again, with all its blocks, and keeps the baseline's
 // reply. Gives nothing if that takes too long.
 std::optional<Attempt> attempt_in_full(const Case& chosen, Plan plan, const Attempt& sampled);
-// Whether a failure may only come from reading what the blocks that were left out never wrote.
-bool may_fail_by_sampling(const Attempt& attempt);
+// A kernel that follows a sampled one may fail only because it reads what nothing wrote. Such an
+// attempt is replaced by a full one, or by a fault if that takes too long. Others are returned.
+Attempt without_findings_of_sampling(const Case& chosen, const Plan& plan, Attempt first);
 
 // Passes the outcome on to the grader and GoogleTest. Findings count against `stage`.
 void report(const Attempt& attempt, const Case& chosen, const std::string& stage);

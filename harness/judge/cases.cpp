@@ -30,6 +30,23 @@ Cases cases(const Problem& problem, const std::vector<Size>& sizes, const std::v
   return all;
 }
 
+Case with_wide_floats(const Problem& problem, const std::string& input, Size size) {
+  constexpr int kDoublings = 40;  // The square of such a float, and a long sum of them, is finite.
+  const auto widen = [](std::vector<float>& values, Random& random) {
+    values = random.wide_floats(values.size(), kDoublings);
+  };
+  return Case(reshaped<float>(problem, input, widen), size).with("tiny and huge values");
+}
+
+Case with_ints_between(const Problem& problem, const std::string& input, Size size, int lowest,
+                       int highest) {
+  const auto redraw = [=](std::vector<int>& values, Random& random) {
+    values = random.integers(values.size(), lowest, highest);
+  };
+  return Case(reshaped<int>(problem, input, redraw), size)
+      .with("values from " + std::to_string(lowest) + " to " + std::to_string(highest));
+}
+
 Cases cases_at(const std::function<Problem(int place)>& problem_at, int length,
                const std::string& detail) {
   Cases all;

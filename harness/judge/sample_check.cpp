@@ -8,8 +8,10 @@
 namespace warpbook {
 namespace {
 
-// Blocks at a ragged edge do less than the others, so scaled counts are only near the truth.
+// Blocks at a ragged edge write less than the others.
 constexpr double kUsualShare = 0.9;
+// Scaled counts are rounded. Any greater shortfall may be a block that the grid lacks.
+constexpr double kRoundedBytes = 2;
 // These leave room for very uneven blocks, and for Strassen's method.
 constexpr double kLeastShareOfStores = 0.25;
 constexpr double kLeastShareOfMultiplyAdds = 0.5;
@@ -63,7 +65,7 @@ bool is_in_doubt(const SampleCheck& check, const records::Report& report) {
     if (output.compared_share < kUsualShare * thinnest_sample(report)) return true;
     all_bytes += output.bytes;
   }
-  return work_of(report.launches).written_bytes < kUsualShare * all_bytes;
+  return work_of(report.launches).written_bytes + kRoundedBytes < all_bytes;
 }
 
 std::optional<records::Finding> certain_mistake(const SampleCheck& check,

@@ -41,13 +41,13 @@ bool is_fast_in_the_model(const Attempt& result) {
          options().threshold * result.answer.report->modelled_seconds;
 }
 
-// A sample that is in doubt is not trusted with a pass, nor with a failure that it may have caused.
+// A sample that is in doubt is not trusted with a pass.
 Attempt with_result_checked(Attempt first, const Case& chosen, const Plan& plan) {
-  if (first.fault || !first.answer.sampled()) return first;
+  if (first.failed()) return without_findings_of_sampling(chosen, plan, std::move(first));
+  if (!first.answer.sampled()) return first;
   const records::Report& report = *first.answer.report;
-  const auto mistake = first.failed() ? std::nullopt : certain_mistake(first.sample, report);
-  const bool would_pass = !first.failed() && is_fast_in_the_model(first);
-  if (mistake || may_fail_by_sampling(first) || (would_pass && is_in_doubt(first.sample, report))) {
+  const auto mistake = certain_mistake(first.sample, report);
+  if (mistake || (is_fast_in_the_model(first) && is_in_doubt(first.sample, report))) {
     if (auto full = attempt_in_full(chosen, plan, first)) return *std::move(full);
   }
   if (mistake) first.findings.push_back(*mistake);

@@ -128,12 +128,8 @@ Evidence gather_evidence(const Case& chosen, Plan plan) {
   Runner simulator(Runner::Backend::kSimulator, options().answer);
   plan.answer.simulator = &simulator;
   plan.counters = true;
-  Attempt result = attempt(chosen, plan);
+  Attempt result = without_findings_of_sampling(chosen, plan, attempt(chosen, plan));
   std::erase_if(result.findings, is_leak);  // The safe stage has dealt with those.
-  if (result.failed() && may_fail_by_sampling(result)) {
-    result = attempt_in_full(chosen, plan, result).value_or(result);
-    std::erase_if(result.findings, is_leak);
-  }
   // A mistake that only this case shows still makes the answer wrong.
   report(result, chosen, "correct");
   if (result.failed()) return {chosen.label, nullptr};

@@ -15,14 +15,14 @@ TEST(TellingPlaces, LieInEachLaneAndWarpAndAtBothEnds) {
   std::set<int> lanes, warps;
   for (const int place : places) {
     lanes.insert(place % 32);
-    if (place < 1024) warps.insert(place / 32);
+    if (place < 4096) warps.insert(place / 32);
   }
   EXPECT_EQ(lanes.size(), 32);
-  EXPECT_EQ(warps.size(), 32);
+  EXPECT_EQ(warps.size(), 128);
   EXPECT_EQ(places.front(), 0);
   EXPECT_EQ(places.back(), 4999);
   EXPECT_EQ(telling_places(1), std::vector{0});
-  EXPECT_LT(telling_places(INT_MAX).size(), 100);
+  EXPECT_LT(telling_places(INT_MAX).size(), 200);
 }
 
 TEST(WideFloats, SpanTheirRangeWithBothSigns) {

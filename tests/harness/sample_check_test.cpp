@@ -70,6 +70,11 @@ TEST_F(SampledCall, ThatCopiesOnlyPartOfAnOutputBackIsInDoubt) {
   EXPECT_TRUE(is_in_doubt(check, report));
 }
 
+TEST_F(SampledCall, WhoseGridIsOneBlockShortIsInDoubt) {
+  counter("global_store_bytes") = 3960;
+  EXPECT_TRUE(is_in_doubt(check, report));
+}
+
 TEST_F(SampledCall, WithTooFewStoresIsInDoubtAndThenWrong) {
   counter("global_store_bytes") = 2000;
   EXPECT_TRUE(is_in_doubt(check, report));

@@ -71,7 +71,7 @@ void drive(warpbook::Call& call) {
     if (job.runs < 2) return;
     cudaEventRecord(returned);
     cudaEventSynchronize(returned);
-    call.report("quickest average", quickest_average(repeats));
+    call.report("quickest run", quickest_average(repeats));
     call.report("all after the warm-up", between(job.ended[0], returned));
   });
   each_event(cudaEventDestroy);

@@ -14,7 +14,7 @@ inline void time_work(warpbook::Trial& trial) {
                "The work runs once to warm up, and then " + std::to_string(repeats) + " more.",
                warpbook::number_text(runs) + " in all");
   // However busy the machine is, a true average lies between these two.
-  const double least = trial.reported("quickest average");
+  const double least = trial.reported("quickest run");
   const double most = trial.reported("all after the warm-up") / repeats;
   const double result = trial.reported("milliseconds");
   trial.expect(result >= 0.9 * least && result <= 1.1 * most,

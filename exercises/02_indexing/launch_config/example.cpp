@@ -13,8 +13,8 @@ static void expect_card_well_used(Size shape) {
   for (const KernelLaunch& launch : seen.launches()) {
     occupancy = std::max(occupancy, launch.counters.at("occupancy"));
   }
-  seen.expect(occupancy >= 0.6, "It is at least 60%.",
-              "an occupancy of " + percent_text(occupancy));
+  seen.expect(occupancy >= 0.6, "Occupancy is at least 60%.",
+              percent_text(occupancy) + " of the warp slots in use");
 }
 
 TEST(Safe, LessonSizes) { expect_safe(cases(scale_table, lesson_sizes())); }

@@ -3,11 +3,11 @@
 
 #include "warpbook/check.h"
 
-inline warpbook::Problem reverse_table(bool fixed, int lowest = 1, int highest = 999'999) {
+inline warpbook::Problem reverse_table(bool fixed) {
   return [=](warpbook::Trial& trial) {
     const int length = trial.size().x, rows = trial.size().y;
     const auto& before =
-        trial.input("table", trial.random().integers(trial.size().count(), lowest, highest));
+        trial.input("table", trial.random().integers(trial.size().count(), 1, 999'999));
     trial.number("length", length);
     trial.number("rows", rows);
     trial.number("fixed", fixed);

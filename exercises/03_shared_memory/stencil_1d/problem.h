@@ -3,10 +3,10 @@
 
 #include "warpbook/check.h"
 
-inline warpbook::Problem sum_windows(int radius, int lowest = 1, int highest = 999) {
+inline warpbook::Problem sum_windows(int radius) {
   return [=](warpbook::Trial& trial) {
     const int n = trial.size().x;
-    const auto& in = trial.input("in", trial.random().integers(n, lowest, highest));
+    const auto& in = trial.input("in", trial.random().integers(n, 1, 999));
     trial.number("n", n);
     trial.number("radius", radius);
     trial.run();

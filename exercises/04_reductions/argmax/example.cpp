@@ -9,6 +9,18 @@ void expect_correct_on(void (*reshape)(std::vector<float>&), const std::string& 
   expect_correct(cases(find_largest(reshape), lesson_sizes(), {Data::kRandom}, detail));
 }
 
+void far_below_zero(std::vector<float>& in) {
+  for (float& value : in) value = (value - 2) * 1e38F;
+}
+
+// It wins by its last bit, and comes again at the end, where it must lose.
+Problem largest_at(int place) {
+  return reshaped<float>(find_largest(), "in", [=](std::vector<float>& in, Random&) {
+    for (std::size_t i = 0; i < in.size(); i += 3) in[i] = 1;
+    in[place] = in.back() = std::nextafter(1.0F, 2.0F);
+  });
+}
+
 }  // namespace
 
 TEST(Safe, LessonSizes) { expect_safe(cases(find_largest(), lesson_sizes(20'000))); }

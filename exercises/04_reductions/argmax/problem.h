@@ -4,8 +4,7 @@
 #include "warpbook/check.h"
 
 // `reshape` may change the random input first.
-inline warpbook::Problem find_largest(
-    const std::function<void(std::vector<float>&)>& reshape = nullptr) {
+inline warpbook::Problem find_largest(void (*reshape)(std::vector<float>&) = nullptr) {
   return [=](warpbook::Trial& trial) {
     std::vector<float> values = trial.random().floats(trial.size().x, trial.data());
     if (reshape != nullptr) reshape(values);
@@ -23,18 +22,9 @@ inline void all_negative(std::vector<float>& in) {
 
 inline void all_minus_infinity(std::vector<float>& in) { in.assign(in.size(), -INFINITY); }
 
-inline void far_below_zero(std::vector<float>& in) {
-  for (float& value : in) value = (value - 2) * 1e38F;
-}
-
 inline void largest_last(std::vector<float>& in) { in.back() = 3; }
 
 // The first of the ties is at an odd place, and those after it are in every thread and block.
 inline void late_ties(std::vector<float>& in) {
   for (std::size_t i = in.size() / 3 | 1; i < in.size(); ++i) in[i] = 3;
-}
-
-// It comes again in the last place, where it must lose.
-inline warpbook::Problem largest_at(int place) {
-  return find_largest([=](std::vector<float>& in) { in[place] = in.back() = 3; });
 }

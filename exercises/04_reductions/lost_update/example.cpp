@@ -3,6 +3,13 @@
 
 using namespace warpbook;
 
+// Only the reading at this place is above zero.
+static Problem peak_at(int place) {
+  return reshaped<int>(kNewPeak, "readings", [=](std::vector<int>& readings, Random& random) {
+    readings[place] = random.integer(1, INT_MAX);
+  });
+}
+
 TEST(Safe, LessonSizes) { expect_safe(cases(kNewPeak, lesson_sizes(20'000))); }
 
 TEST(Correct, LessonSizes) { expect_correct(cases(kNewPeak, lesson_sizes(), kAllData)); }

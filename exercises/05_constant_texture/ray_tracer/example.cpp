@@ -15,6 +15,18 @@ TEST(Correct, FullAndNearlyEmptyScenes) {
                   Case(trace_spheres(1), {70, 37}).with("1 sphere")});
 }
 
+TEST(Correct, TheLastSphereInFront) {
+  const auto raise = [](std::vector<Sphere>& scene, Random&) { scene.back().z = 100; };
+  const Problem full = reshaped<Sphere>(trace_spheres(256), "spheres", raise);
+  expect_correct({Case(full, {70, 37}).with("256 spheres, the last in front")});
+}
+
+TEST(Correct, FarAway) {
+  const auto lower = [](std::vector<Sphere>& scene, Random&) { scene.front().z = -2e6F; };
+  const Problem far = reshaped<Sphere>(trace_spheres(1), "spheres", lower);
+  expect_correct({Case(far, {70, 37}).with("1 sphere, at z = -2000000")});
+}
+
 TEST(Technique, SceneInConstantMemory) {
   const Size size(64, 64);
   const Evidence run = observe({trace_spheres(200), size});

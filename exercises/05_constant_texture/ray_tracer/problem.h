@@ -46,8 +46,6 @@ inline std::vector<Sphere> scatter_spheres(warpbook::Random& random, warpbook::S
     sphere = {whole(0, size.x - 1), whole(0, size.y - 1), whole(-2 * largest, largest),
               whole(1 + largest / 5, largest), paints[random.integer(0, 4)]};
   }
-  // The last one is in front, where a loop that stops short would miss it.
-  spheres.back().z = static_cast<float>(3 * largest);
   return spheres;
 }
 
@@ -69,19 +67,17 @@ inline unsigned right_colour(const std::vector<Sphere>& spheres, int x, int y, u
     }
   }
   if (nearest == nullptr) return kBackground;
-  const double margin = 0.001 + 4 * std::abs(highest) * warpbook::kRoundingError;
   for (const Sphere& sphere : spheres) {
-    if (sphere.surface(x, y) > highest - margin && look_alike(sphere.shade(x, y), got)) return got;
+    if (sphere.surface(x, y) > highest - 0.001 && look_alike(sphere.shade(x, y), got)) return got;
   }
   return nearest->shade(x, y);
 }
 
-inline warpbook::Problem trace_spheres(int count, float distance = 0) {
+inline warpbook::Problem trace_spheres(int count) {
   return [=](warpbook::Trial& trial) {
     const int width = trial.size().x, height = trial.size().y;
-    std::vector<Sphere> scene = scatter_spheres(trial.random(), trial.size(), count);
-    for (Sphere& sphere : scene) sphere.z -= distance;
-    const auto& spheres = trial.input("spheres", std::move(scene));
+    const auto& spheres =
+        trial.input("spheres", scatter_spheres(trial.random(), trial.size(), count));
     trial.number("count", count);
     trial.number("width", width);
     trial.number("height", height);

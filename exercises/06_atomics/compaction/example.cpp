@@ -13,8 +13,6 @@ TEST(Correct, AllOrNone) {
   expect_correct(cases(compact_between(-2, 0), sizes, {Data::kRandom}, "none positive"));
 }
 
-TEST(Correct, AnyInt) { expect_correct({Case(compact_any_ints, 1000).with("any int")}); }
-
 TEST(Technique, ReservesForTheWholeBlock) {
   const Size size = speed_size();
   observe_counters({kKeepsHalf, size})

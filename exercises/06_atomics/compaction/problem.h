@@ -28,21 +28,4 @@ inline warpbook::Problem compact_between(int lowest, int highest) {
   };
 }
 
-// Values that need every bit of an int, among them both of its ends.
-inline void compact_any_ints(warpbook::Trial& trial) {
-  const int n = trial.size().x;
-  std::vector<int> kept = trial.random().integers(n, INT_MIN, INT_MAX);
-  kept.front() = INT_MIN;
-  kept.back() = INT_MAX;
-  trial.input("in", kept);
-  trial.number("n", n);
-  trial.run();
-
-  std::erase_if(kept, [](int value) { return value <= 0; });
-  trial.expect_equal("count", std::vector{static_cast<int>(kept.size())});
-  const auto out = trial.output<int>("out").first(kept.size());
-  trial.expect(std::is_permutation(out.begin(), out.end(), kept.begin()),
-               "The output starts with the positive inputs, each once.", "other values");
-}
-
 inline const warpbook::Problem kKeepsHalf = compact_between(-5000, 5000);

@@ -11,6 +11,15 @@ TEST(Correct, ManyEqualKeys) {
   expect_correct(cases(count_in_lists, lesson_sizes(300), {Data::kSkewed, Data::kConstant}));
 }
 
+TEST(Correct, NoKeyStandsForNone) {
+  const auto plant = [](std::vector<unsigned>& keys, Random&) {
+    keys[3] = keys[30] = 0;
+    keys[17] = UINT_MAX;
+  };
+  const Problem extremes = reshaped<unsigned>(count_in_lists, "keys", plant);
+  expect_correct({Case(extremes, 33).with("the lowest and the highest key")});
+}
+
 TEST(Technique, ALockForEachBucket) {
   // These keys fall into about 80 of 101 buckets.
   const Evidence run = observe({count_in_lists, 400});

@@ -40,14 +40,9 @@ inline void expect_counts_in_lists(warpbook::Trial& trial, std::map<unsigned, in
                "keys missing: " + to_string(unseen.size()));
 }
 
-inline void count_in_buckets(warpbook::Trial& trial, int buckets) {
-  const int n = trial.size().x;
-  std::vector<unsigned> drawn = trial.random().keys(n, n / 2 + 1, trial.data());
-  if (n > 8) {  // Here no key stands for "none".
-    drawn[3] = drawn[n - 2] = 0;
-    drawn[n / 2] = UINT_MAX;
-  }
-  const auto& keys = trial.input("keys", std::move(drawn));
+inline void count_in_lists(warpbook::Trial& trial) {
+  const int n = trial.size().x, buckets = n / 4 + 1;
+  const auto& keys = trial.input("keys", trial.random().keys(n, n / 2 + 1, trial.data()));
   trial.input("table.heads", std::vector<std::uintptr_t>(buckets));
   trial.input("table.locks", std::vector<int>(buckets));
   trial.input("table.used", std::vector<int>(1));
@@ -58,8 +53,4 @@ inline void count_in_buckets(warpbook::Trial& trial, int buckets) {
   std::map<unsigned, int> counts;
   for (const unsigned key : keys) ++counts[key];
   expect_counts_in_lists(trial, std::move(counts));
-}
-
-inline void count_in_lists(warpbook::Trial& trial) {
-  count_in_buckets(trial, trial.size().x / 4 + 1);
 }

@@ -3,10 +3,14 @@
 
 #include "warpbook/check.h"
 
-inline void expect_packed(warpbook::Trial& trial, const std::vector<int>& lengths) {
+inline void upload_rows(warpbook::Trial& trial) {
   const int row_count = trial.size().x;
-  const int longest = *std::max_element(lengths.begin(), lengths.end());
+  // A handful of rows are long ones, which no small buffer holds.
+  const int longest = row_count > 2 && row_count < 10 ? 300'007 : 128;
   warpbook::Random& random = trial.random();
+  std::vector<int> lengths = random.integers(row_count, 0, longest, trial.data());
+  lengths.front() = 1;  // No one row's length may stand in for the others'.
+  lengths.back() = longest - 1;
   // The rows lie scattered over a heap, in no particular order.
   std::vector<int> starts = random.permutation(row_count);
   for (int& start : starts) start *= longest;
@@ -24,12 +28,4 @@ inline void expect_packed(warpbook::Trial& trial, const std::vector<int>& length
   trial.kernels_touch_at_least(0);
   trial.run();
   trial.expect_equal("device_out", packed);
-}
-
-inline void upload_rows(warpbook::Trial& trial) {
-  constexpr int kLongestRow = 128;
-  std::vector<int> lengths = trial.random().integers(trial.size().x, 0, kLongestRow, trial.data());
-  lengths.front() = 1;  // No one row's length may stand in for the others'.
-  lengths.back() = kLongestRow - 1;
-  expect_packed(trial, lengths);
 }

@@ -12,13 +12,13 @@ TEST(Technique, RecordsOnceAndReplays) {
   double replayed = 0;
   for (const Operation& each : run.timeline()) replayed += each.in_graph ? 1 : 0;
   replayed /= static_cast<double>(run.timeline().size());
-  run.expect(replayed >= 0.75, "At least three in four do.",
-             percent_text(replayed) + " of the launches come from a graph");
+  run.expect(replayed >= 0.75, "At least three launches in four come from a graph.",
+             percent_text(replayed) + " of the work replayed");
   const int made =
       std::max(run.calls("cudaStreamEndCapture"), run.calls("cudaGraphInstantiate") +
                                                       run.calls("cudaGraphInstantiateWithFlags") +
                                                       run.calls("cudaGraphInstantiateWithParams"));
-  run.expect(made <= 2, "Ten frames need at most two.",
+  run.expect(made <= 2, "Ten frames need at most two graphs.",
              std::to_string(made) + " graphs captured or instantiated");
 }
 

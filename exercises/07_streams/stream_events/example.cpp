@@ -15,8 +15,8 @@ TEST(Technique, BranchesOverlapAndTheHostNeverWaits) {
   double kernel_seconds = 0;
   for (const KernelLaunch& launch : run.launches()) kernel_seconds += launch.seconds;
   const double side_by_side = kernel_seconds / run.seconds();
-  run.expect(side_by_side >= 2, "At least two are.",
-             number_text(side_by_side) + " kernels running on average");
+  run.expect(side_by_side >= 2, "On average, at least two kernels are running.",
+             number_text(side_by_side) + " at a time");
 }
 
 TEST(Fast, BeatsOneStream) { expect_fast(churn_branches); }

@@ -11,10 +11,10 @@ TEST(Technique, KernelsOverlapCopies) {
   const Evidence run = observe_counters({settle_floats, speed_size()});
   const double hidden =
       std::max(run.overlap("kernel", "copy_in"), run.overlap("kernel", "copy_out"));
-  run.expect(hidden >= 0.4, "One is under way for at least 40% of that time.",
-             "a copy under way for " + percent_text(hidden) + " of the time that kernels run");
-  // Each round takes an instruction. A sample of the blocks is only nearly right.
-  run.expect_at_least("lane_instructions", 0.9 * kRounds * speed_size().x,
+  run.expect(hidden >= 0.4, "A copy is under way for at least 40% of the time that kernels run.",
+             "an overlap of " + percent_text(hidden));
+  // Each of its 1,024 rounds takes an instruction. A sample of the blocks is only nearly right.
+  run.expect_at_least("lane_instructions", 0.9 * 1024 * speed_size().x,
                       "Every element goes through the given kernel.");
 }
 

@@ -3,8 +3,6 @@
 
 #include "warpbook/check.h"
 
-inline constexpr int kRounds = 1024;
-
 inline void settle_floats(warpbook::Trial& trial) {
   const int n = trial.size().x;
   const auto& in = trial.input("host_in", trial.random().floats(n, trial.data()));
@@ -12,6 +10,7 @@ inline void settle_floats(warpbook::Trial& trial) {
   trial.run();
 
   // The kernel's rounds add up to one multiplication and one addition.
+  constexpr int kRounds = 1024;
   constexpr double kKeep = 0.999f, kGain = 0.001f;
   const double scale = std::pow(kKeep, kRounds);
   const double offset = kGain * (1 - scale) / (1 - kKeep);

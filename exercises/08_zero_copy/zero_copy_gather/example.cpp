@@ -13,8 +13,8 @@ TEST(Technique, ReadsTheTableInPlace) {
   run.expect_at_least("host_load_bytes", sparse_count(size.x) * sizeof(float) / 2.0,
                       "Kernels read the entries straight from host memory.");
   const double moved = run.bytes_moved("copy_in") + run.total("host_load_bytes");
-  run.expect(moved <= size.x * sizeof(float) / 10.0, "At most a tenth of the table does.",
-             number_text(moved) + " bytes cross PCIe");
+  run.expect(moved <= size.x * sizeof(float) / 10.0, "At most a tenth of the table crosses PCIe.",
+             number_text(moved) + " bytes sent");
 }
 
 TEST(Fast, BeatsUploadingTheTable) { expect_fast(gather_a_few); }

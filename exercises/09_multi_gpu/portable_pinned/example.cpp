@@ -18,7 +18,7 @@ TEST(Technique, OneThreadKeepsAllBusy) {
   const bool one_thread = std::all_of(work.begin(), work.end(), [&](const Operation& each) {
     return each.host_thread == work.front().host_thread;
   });
-  run.expect(one_thread, "One thread queues it all.", "work from several host threads");
+  run.expect(one_thread, "One host thread queues all the work.", "calls from several threads");
 }
 
 TEST(Fast, BeatsOneDevice) { expect_fast(square_on({0, 1, 2, 3})); }

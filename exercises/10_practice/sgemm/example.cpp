@@ -18,8 +18,8 @@ TEST(Technique, ReusesValuesInRegisters) {
   const Evidence run = observe({multiply_matrices, size});
   const double loaded = run.total("shared_load_bytes") + run.total("global_load_bytes");
   const double floats = loaded / sizeof(float) / static_cast<double>(size.count());
-  run.expect(floats <= 0.8, "At most 0.8 are.",
-             number_text(floats) + " floats loaded for each multiply-add");
+  run.expect(floats <= 0.8, "At most 0.8 floats are loaded for each multiply-add.",
+             number_text(floats) + " floats");
 }
 
 TEST(Fast, BeatsOneElementForEachThread) { expect_fast(multiply_matrices, Data::kExact); }

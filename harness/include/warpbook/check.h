@@ -38,6 +38,21 @@ inline const std::vector<Data> kAllData = {Data::kRandom, Data::kSkewed, Data::k
 Cases cases(const Problem& problem, const std::vector<Size>& sizes,
             const std::vector<Data>& data = {Data::kRandom}, const std::string& detail = "");
 
+// The same problem with other data: `change` alters the input of this name. The problem must work
+// its reference out from what Trial::input() returns.
+template <typename T>
+Problem reshaped(const Problem& problem, const std::string& input, const Change<T>& change) {
+  return [=](Trial& trial) {
+    trial.reshape(input, change);
+    problem(trial);
+  };
+}
+// The floats of this input have either sign, and magnitudes from 2^-40 to 2^40.
+Case with_wide_floats(const Problem& problem, const std::string& input, Size size);
+// The ints of this input lie anywhere from `lowest` to `highest`.
+Case with_ints_between(const Problem& problem, const std::string& input, Size size, int lowest,
+                       int highest);
+
 // A case for each of telling_places(length). `problem_at` makes the problem for one place, and
 // `detail`, such as "the largest", says what lies there.
 Cases cases_at(const std::function<Problem(int place)>& problem_at, int length,

@@ -55,8 +55,8 @@ class Random {
 };
 
 // Where to put the one value that decides a result, such as a maximum, in an array of this length:
-// at both ends, in each lane, in each warp of the first 1024 threads, on both sides of each power
-// of two, and spread over the rest. Ascending, and fewer than 100.
+// at both ends, in each lane, in each run of 32 among the first 4096, on both sides of each power
+// of two, and spread over the rest. Ascending, and fewer than 200.
 std::vector<int> telling_places(int length);
 
 }  // namespace warpbook

@@ -1,8 +1,10 @@
 // One call of an answer, as the judge sees it: make inputs, run, compare.
 #pragma once
 
+#include <any>
 #include <cstring>
 #include <functional>
+#include <map>
 #include <memory>
 #include <optional>
 #include <span>
@@ -14,6 +16,9 @@
 #include "warpbook/poison.h"
 
 namespace warpbook {
+
+template <typename T>
+using Change = std::function<void(std::vector<T>& values, Random& random)>;
 
 // A failed run() or expectation ends the trial, so code after it may rely on it.
 //
@@ -34,9 +39,17 @@ class Trial {
   virtual void number(const std::string& name, double value) = 0;
   template <typename T>
   const std::vector<T>& input(const std::string& name, std::vector<T> values) {
+    if (const auto change = changes_.extract(name)) {
+      std::any_cast<const Change<T>&>(change.mapped())(values, random());
+    }
     const auto kept = std::make_shared<const std::vector<T>>(std::move(values));
     add_input(name, std::as_bytes(std::span(*kept)), kept);
     return *kept;
+  }
+  // Has `change` alter the input of this name when it is handed in. Checks use reshaped().
+  template <typename T>
+  void reshape(const std::string& name, Change<T> change) {
+    changes_[name] = std::move(change);
   }
   // Ids from 0 to 3 for Call::devices(). The simulator then has four devices.
   virtual void devices(const std::vector<int>& ids) = 0;
@@ -49,7 +62,7 @@ class Trial {
   // quarter of the inputs or of the outputs, whichever is larger.
   virtual void kernels_touch_at_least(std::size_t bytes) = 0;
   // The work takes this many multiply-adds. A sample that shows under half of them is refused.
-  virtual void needs_multiply_adds(double count) = 0;
+  virtual void needs_multiply_adds(double /*count*/) {}
   // Wrong elements of this output are then given by row and column, and it can be drawn.
   virtual void layout(const std::string& output, const Layout& layout) = 0;
 
@@ -119,11 +132,15 @@ class Trial {
   virtual std::span<const std::byte> find_output(const std::string& name) const = 0;
   // Nothing if the call ran in full; no bytes if the output started as poison.
   virtual std::optional<std::span<const std::byte>> contents_before_sample(
-      const std::string& name) const = 0;
+      const std::string& /*name*/) const {
+    return std::nullopt;
+  }
   virtual void expect_size(const std::string& name, std::size_t got, std::size_t count) = 0;
   virtual void conclude(const std::string& name, const Mismatches& wrong,
                         const std::function<double(std::size_t)>& got,
                         const std::function<Near(std::size_t)>& expected) = 0;
+
+  std::map<std::string, std::any> changes_;  // Each is a Change whose input is yet to come.
 
  private:
   template <typename T>

@@ -16,3 +16,5 @@ TEST(Safe, OtherCallsFail) { expect_safe(other_calls_failing()); }
 TEST(Correct, OtherCallsFail) { expect_correct(other_calls_failing()); }
 
 TEST(Correct, AroundOneBlock) { expect_correct(cases(square_despite({}), {255, 256, 257})); }
+
+TEST(Correct, ALongArray) { expect_correct({{square_despite({}), 1'100'003}}); }

@@ -13,6 +13,6 @@ TEST(Correct, ManyFixedRows) { expect_correct({fixed_rows(1100)}); }
 TEST(Correct, ManyRows) { expect_correct(any_rows({{3, 1100}})); }
 
 TEST(Correct, AnyInt) {
-  expect_correct({Case(reverse_table(true, INT_MIN, INT_MAX), {256, 2}).with("fixed rows, any int"),
-                  Case(reverse_table(false, INT_MIN, INT_MAX), {300, 2}).with("any int")});
+  expect_correct({with_ints_between(reverse_table(true), "table", {256, 2}, INT_MIN, INT_MAX),
+                  with_ints_between(reverse_table(false), "table", {300, 2}, INT_MIN, INT_MAX)});
 }

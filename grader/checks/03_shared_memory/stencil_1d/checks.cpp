@@ -10,5 +10,5 @@ TEST(Correct, ManyBlocks) { expect_correct(at_radii({3}, {300'007})); }
 
 TEST(Correct, LargeValuesOfBothSigns) {
   expect_correct(
-      {Case(sum_windows(2, -400'000'000, 400'000'000), 300).with("radius 2, large values")});
+      {with_ints_between(sum_windows(2), "in", 300, -400'000'000, 400'000'000).with("radius 2")});
 }

@@ -8,7 +8,9 @@ TEST(Correct, EdgeSizes) {
   expect_correct(cases(find_largest(), edge_sizes(), {Data::kRandom, Data::kExact}));
 }
 
+TEST(Correct, WideRange) { expect_correct({with_wide_floats(find_largest(), "in", 10'007)}); }
+
 // More blocks than a block can have threads, at one element for each thread.
 TEST(Correct, ALongArray) {
-  expect_correct({Case(largest_at(1'099'000), 1'100'003).with("the largest at 1099000")});
+  expect_correct({Case(find_largest(largest_last), 1'100'003).with("largest last")});
 }

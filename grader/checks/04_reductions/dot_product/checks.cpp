@@ -11,3 +11,5 @@ TEST(Correct, UnevenData) {
 }
 
 TEST(Correct, ALongArray) { expect_correct({{multiply_and_add, 1'100'003, Data::kExact}}); }
+
+TEST(Correct, WideRange) { expect_correct({with_wide_floats(multiply_and_add, "a", 1000)}); }

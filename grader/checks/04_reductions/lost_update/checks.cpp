@@ -7,10 +7,8 @@ TEST(Safe, EdgeSizes) { expect_safe(cases(kNewPeak, {33, 1025, 4099})); }
 TEST(Correct, EdgeSizes) { expect_correct(cases(kNewPeak, edge_sizes())); }
 
 TEST(Correct, FarBelowAnyMadeUpMinimum) {
-  expect_correct(
-      {Case(watch_batch(INT_MIN, INT_MIN + 1000, INT_MIN), 300).with("the lowest ints")});
+  const Problem first_batch = watch_batch(1000, INT_MIN);
+  expect_correct({with_ints_between(first_batch, "readings", 300, INT_MIN, INT_MIN + 1000)});
 }
 
-TEST(Correct, ALongBatch) {
-  expect_correct({Case(peak_at(1'100'000), 1'100'003).with("the peak at 1100000")});
-}
+TEST(Correct, ALongBatch) { expect_correct({{kNewPeak, 1'100'003}}); }

@@ -9,3 +9,5 @@ TEST(Correct, EdgeSizes) { expect_correct(cases(sum_groups, edge_sizes(), {Data:
 TEST(Correct, UnevenData) {
   expect_correct(cases(sum_groups, {1000}, {Data::kSkewed, Data::kConstant}));
 }
+
+TEST(Correct, WideRange) { expect_correct({with_wide_floats(sum_groups, "in", 1000)}); }

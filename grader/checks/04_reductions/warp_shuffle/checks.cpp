@@ -9,3 +9,5 @@ TEST(Correct, EdgeSizes) { expect_correct(cases(sum_floats, edge_sizes(), {Data:
 TEST(Correct, UnevenData) {
   expect_correct(cases(sum_floats, {1000}, {Data::kSkewed, Data::kConstant}));
 }
+
+TEST(Correct, WideRange) { expect_correct({with_wide_floats(sum_floats, "in", 1000)}); }

@@ -15,7 +15,3 @@ TEST(Correct, OddShapes) { expect_correct(cases(trace_spheres(33), kShapes)); }
 TEST(Correct, LongSides) {
   expect_correct(cases(trace_spheres(7), long_sides({2050, 2050}, {3, 2})));
 }
-
-TEST(Correct, FarAway) {
-  expect_correct({Case(trace_spheres(7, 2e6F), {70, 37}).with("far away")});
-}

@@ -8,3 +8,5 @@ TEST(Correct, EdgeSizes) {
   expect_correct(
       cases(multiply_balances, {3, 31, 32, 127, 128, 129, 1025}, {Data::kRandom, Data::kSkewed}));
 }
+
+TEST(Correct, ManyEvents) { expect_correct({{multiply_balances, 8209}}); }

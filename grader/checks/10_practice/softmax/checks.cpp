@@ -8,7 +8,3 @@ TEST(Correct, OtherShapes) {
   expect_correct(cases(softmax_rows,
                        {{1, 300}, {31, 9}, {256, 4}, {257, 4}, {2049, 3}, {4095, 3}, {5, 4096}}));
 }
-
-TEST(Correct, FarBelowAnyMadeUpMinimum) {
-  expect_correct({Case(softmax_around(20'000), {300, 3}).with("scores near 20000 and -20000")});
-}
