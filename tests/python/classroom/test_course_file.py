@@ -53,6 +53,20 @@ def test_weights_points_and_thresholds_apply(tmp_path):
 
 
 @pytest.mark.parametrize(
+    ("for_all", "for_one", "allowed"),
+    [
+        ("", "", [False, False]),
+        ("", "allow_libraries = true", [True, False]),
+        ("allow_libraries = true", "allow_libraries = false", [False, True]),
+    ],
+)
+def test_a_course_may_allow_libraries(tmp_path, for_all, for_one, allowed):
+    course = read(tmp_path, f"{for_all}\n{COURSE}{for_one}\n")
+    exercises = course.exercises(course.assignment(None), Catalogue.load(STOCK))
+    assert [each.allow_libraries for each in exercises] == allowed
+
+
+@pytest.mark.parametrize(
     ("minutes", "percent"), [(-5000, 0), (15, 0), (16, 10), (1455, 10), (1456, 20), (9000, 25)]
 )
 def test_each_day_begun_after_the_grace_costs(tmp_path, minutes, percent):
