@@ -124,6 +124,8 @@ Evidence gather_evidence(const Case& chosen, Plan plan) {
   // The correct stage goes on after a finding, and is no less complete without this look.
   if (running_stage() == "correct" && answer_is_wrong()) return {chosen.label, nullptr};
   if (skip_if_wrong() || select({chosen}).empty()) return {chosen.label, nullptr};
+  // Beside a GPU, an exercise with libraries may have no answer for the simulator.
+  if (running_stage() == "correct" && options().answer.empty()) return {chosen.label, nullptr};
   release_baseline();  // This case may be as large, and the two would double the memory in use.
   Runner simulator(Runner::Backend::kSimulator, options().answer);
   plan.answer.simulator = &simulator;

@@ -7,4 +7,14 @@ TEST(Correct, LessonSizes) {
   expect_correct(cases(multiply_matrices, lesson_sizes(), {Data::kRandom, Data::kExact}));
 }
 
+TEST(Correct, TheLibraryDoesTheWork) {
+  const Evidence run = observe({multiply_matrices, lesson_sizes().back()});
+  // The library's work shows as a launch with the name of its call.
+  const auto is_product = [&](const KernelLaunch& launch) {
+    return launch.kernel.find("gem") != std::string::npos && run.calls(launch.kernel) > 0;
+  };
+  run.expect(std::ranges::any_of(run.launches(), is_product), "cuBLAS works the product out.",
+             "no call of cublasSgemm or its like");
+}
+
 TEST(Fast, BeatsAPlainKernel) { expect_fast(multiply_matrices, Data::kExact); }
