@@ -21,18 +21,10 @@ bool is_library_kernel(const records::Launch& launch) {
   return name.find("::cub::") != std::string::npos || name.find("::thrust::") != std::string::npos;
 }
 
-records::Finding library_finding(const std::string& seen, std::vector<records::Site> sites) {
-  return {FindingType::kShortcutLibrary, {{fact::kSeen, seen}}, std::move(sites)};
-}
-
 }  // namespace
 
 std::optional<records::Finding> find_library_work(const records::Report& report,
                                                   std::size_t least_bytes) {
-  for (const auto& [call, times] : report.api_calls) {
-    if (call.starts_with("cublas")) return library_finding("calls of cuBLAS", {});
-    if (call.starts_with("cufft")) return library_finding("calls of cuFFT", {});
-  }
   if (least_bytes < kSmallestJudgedBytes) return std::nullopt;
   if (std::ranges::none_of(report.launches, is_library_kernel)) return std::nullopt;
 
@@ -51,8 +43,8 @@ std::optional<records::Finding> find_library_work(const records::Report& report,
         return work_of({&each, 1}).touched_bytes();
       });
   const std::string name = qualified_name(busiest);
-  return library_finding(name.substr(name.rfind(':') + 1) + ", a kernel of Thrust or CUB",
-                         {busiest.site});
+  const std::string seen = name.substr(name.rfind(':') + 1) + ", a kernel of Thrust or CUB";
+  return records::Finding{FindingType::kShortcutLibrary, {{fact::kSeen, seen}}, {busiest.site}};
 }
 
 }  // namespace warpbook

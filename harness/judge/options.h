@@ -57,7 +57,7 @@ struct JudgeOptions {
   std::string events;
   std::string pictures;
   bool keep_reports = false;
-  bool forbid_libraries = false;  // Thrust, CUB, cuBLAS and cuFFT may not do the work.
+  bool forbid_libraries = false;  // The kernels of Thrust and CUB may not do the work.
   bool count_cases = false;       // Say how many cases are right, for credit by stage.
 };
 

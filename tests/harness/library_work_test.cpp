@@ -47,13 +47,5 @@ TEST(LibraryWork, IsNotAnOwnKernelWithASimilarName) {
   EXPECT_FALSE(is_library_work({reader("like_cub::scan", kInputBytes)}));
 }
 
-TEST(LibraryWork, IsAnyCallOfCublasOrCufft) {
-  for (const char* call : {"cublasSgemm", "cufftExecR2C"}) {
-    records::Report report;
-    report.api_calls[call] = 1;
-    EXPECT_TRUE(find_library_work(report, 0)) << call;
-  }
-}
-
 }  // namespace
 }  // namespace warpbook

@@ -15,8 +15,8 @@ inline void greet(warpbook::Trial& trial) {
   const std::string& printed = trial.printed();
   const std::size_t returned = printed.find("hello_threads has returned.");
   trial.expect(printed.find("Hello", returned) == std::string::npos,
-               "Every line appears before hello_threads returns.",
-               "the host did not wait for the kernel, which printed after the return");
+               "The host waits for the kernel, so every line is out before the function returns.",
+               "the host did not wait, and a greeting came after the return");
 
   std::map<std::string, int> times;
   std::istringstream lines(printed.substr(0, returned));

@@ -62,7 +62,7 @@ class Exercise:
     bench: Bench | None = None
     credit: Credit = "all"
     more_files: tuple[str, ...] = ()  # Further .cu files of the answer, each compiled by itself.
-    allow_libraries: bool = True  # Whether Thrust, CUB, cuBLAS or cuFFT may do the work.
+    allow_libraries: bool = True  # Whether the kernels of Thrust and CUB may do the work.
 
     @property
     def file_name(self) -> str:

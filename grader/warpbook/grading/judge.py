@@ -96,7 +96,7 @@ class Judge:
             only_case=request.only_case or None,
             sim_options=request.simulator_options,
             keep_reports=request.keep_reports,
-            forbid_libraries=not (exercise.allow_libraries or exercise.libraries),
+            forbid_libraries=not exercise.allow_libraries,
             count_cases=exercise.credit == "stage",
         )
 
