@@ -133,23 +133,28 @@ def _kill_family(leader: int) -> None:
 
 
 @functools.cache
-def _watchdog_pipe() -> int:
+def _watchdog() -> subprocess.Popen[bytes]:
     """Starts a shell that kills the process groups last written to it, once its input ends.
 
     The input ends when we die, so this works even after a SIGKILL, which no handler of ours sees.
     """
     script = 'while read -r line; do groups=$line; done; [ -z "$groups" ] || kill -9 $groups'
-    reading, writing = os.pipe()
-    streams: list[tuple[int, ...]] = [(os.POSIX_SPAWN_DUP2, reading, 0)]
-    streams += [(os.POSIX_SPAWN_CLOSE, number) for number in (1, 2)]
-    os.posix_spawn("/bin/sh", ["sh", "-c", script], {}, file_actions=streams, setsid=True)
-    os.close(reading)
-    return writing
+    return subprocess.Popen(
+        ["/bin/sh", "-c", script],
+        bufsize=0,
+        cwd="/",
+        env={},
+        stdin=subprocess.PIPE,
+        stdout=subprocess.DEVNULL,
+        stderr=subprocess.DEVNULL,
+        start_new_session=True,
+    )
 
 
 def _update_watchdog() -> None:
-    with contextlib.suppress(BrokenPipeError):
-        os.write(_watchdog_pipe(), " ".join(f"-{each}" for each in _sessions).encode() + b"\n")
+    if pipe := _watchdog().stdin:
+        with contextlib.suppress(BrokenPipeError):
+            pipe.write(" ".join(f"-{each}" for each in _sessions).encode() + b"\n")
 
 
 def shut_down() -> None:
@@ -203,7 +208,7 @@ def run(
     with _starting:
         raise_if_cancelled(cancel)
         try:
-            _watchdog_pipe()
+            _watchdog()
             child = subprocess.Popen(
                 argv,
                 cwd=cwd,

@@ -65,10 +65,11 @@ class Filter:
                 self._filter.add_rule(seccomp.ERRNO(error), number, *conditions)
 
     def export(self) -> bytes:
-        with os.fdopen(os.memfd_create("filter"), "rb") as file:
-            self._filter.export_bpf(file)
-            file.seek(0)
-            return file.read()
+        reading, writing = os.pipe()  # It holds far more than a filter, and needs no disk.
+        with os.fdopen(reading, "rb") as exported:
+            with os.fdopen(writing, "wb") as file:
+                self._filter.export_bpf(file)
+            return exported.read()
 
 
 def forbid_network(rules: Filter) -> None:
