@@ -4,8 +4,8 @@ from __future__ import annotations
 
 import math
 import re
-from collections.abc import Sequence
-from dataclasses import dataclass
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, field
 from pathlib import Path
 from typing import TYPE_CHECKING
 
@@ -74,6 +74,8 @@ class Source:
     include_folders: tuple[Path, ...] = ()
     defines: tuple[str, ...] = ()  # "NAME" or "NAME=value".
     within: Path | None = None  # A #line directive must not make us quote a file outside it.
+    # An answer's further .cu files by their proper names, if a submission has said where they are.
+    more_files: Mapping[str, Path] | None = field(default=None, hash=False)
 
     @classmethod
     def read(

@@ -17,6 +17,7 @@ from warpbook.classroom.tasks import Task
 from warpbook.classroom.wording import listed
 from warpbook.content.course import Assignment
 from warpbook.content.manifest import Exercise
+from warpbook.grading.batch import NOTES_ON_CHOICE
 from warpbook.grading.results import ExerciseResult, Status
 from warpbook.grading.unpacking import HEADER_SUFFIXES, first_name_of
 from warpbook.reports.json_report import exercise_json
@@ -110,7 +111,7 @@ def _doubts(mark: Mark, is_chosen: bool) -> Iterator[str]:
             yield f"may be an attempt to cheat: {finding.message}"
         elif finding.depends_on_load:
             yield f"a busy machine could also cause this: {finding.message}"
-    yield from (note.message for note in verdict.notes if note.kind == "several-files")
+    yield from (note.message for note in verdict.notes if note.kind in NOTES_ON_CHOICE)
     name = first_name_of(Path(verdict.file).name).lower() if verdict.file else None
     if name not in (None, mark.exercise.file_name) and not is_chosen:
         yield f"graded {verdict.file}, as there is no answer called {mark.exercise.file_name}"
@@ -132,6 +133,14 @@ def _missing_files(receipt: Receipt, marks: Sequence[Mark], written: Iterable[st
     if all(each.name in used or each.suffix in HEADER_SUFFIXES for each in others):
         return []
     return [f"{each.id}: there is no {each.file_name}; {received}" for each in missing]
+
+
+def _written_doubts(written: Iterable[WrittenMark], receipt: Receipt) -> Iterator[str]:
+    for each in written:
+        if each.kept_file is None:
+            yield f"there is no {each.name}; handed in: {listed(receipt.names) or 'no file'}"
+        elif first_name_of(kept := Path(each.kept_file).name).lower() != each.name.lower():
+            yield f"linked {kept}, as there is no {each.name}"
 
 
 def _doubtful_scores(overrides: Iterable[Override], maxima: Mapping[str, float]) -> Iterator[str]:
@@ -180,7 +189,7 @@ class Marker:
         self, name: str, handed_in: HandedIn | None, override: Override | None
     ) -> WrittenMark:
         most = self.assignment.written[name]
-        file = handed_in.newest_named(name) if handed_in else None
+        file = handed_in.written_answer(name) if handed_in else None
         kept = str(file.relative_to(self.store.root)) if file else None
         if override:
             return WrittenMark(name, kept, override.score, most, override.reason)
@@ -213,11 +222,7 @@ class Marker:
                 doubts = self._task_doubts(task, mark, task.exercise.id in chosen)
                 attention += [f"{task.exercise.id}: {doubt}" for doubt in doubts]
             attention += _missing_files(receipt, marks, self.assignment.written)
-            attention += [
-                f"there is no {each.name}; handed in: {listed(receipt.names) or 'no file'}"
-                for each in written
-                if not each.kept_file and each.name not in decided
-            ]
+            attention += _written_doubts([w for w in written if w.name not in decided], receipt)
         else:
             has_mark = bool(person.entry and person.entry.mark)
             is_zero = bool(decided) or (self.zero_missing and not has_mark)

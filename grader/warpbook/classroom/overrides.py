@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Collection, Sequence
-from pathlib import Path
+from pathlib import Path, PurePosixPath
 from typing import Annotated, Any
 
 import msgspec
@@ -12,6 +12,7 @@ from warpbook.base.files import write_atomically
 from warpbook.base.toml import Number, Table, Text, TomlError, read_toml
 from warpbook.classroom.roster import Person, Roster
 from warpbook.content.course import check_due
+from warpbook.grading.submission import letters_of
 
 _BLANK = """\
 # Your decisions. They outlast every regrade, and the student sees each reason.
@@ -83,10 +84,14 @@ def overrides_by_person(
     overrides: Sequence[Override], roster: Roster
 ) -> tuple[dict[Person, list[Override]], list[str]]:
     """Also returns the names that are nobody's. A member's own override beats the group's."""
-    decided: dict[Person, dict[tuple[str, str], Override]] = {each: {} for each in roster.people}
+    decided: dict[Person, dict[tuple[str, str, str], Override]] = {
+        each: {} for each in roster.people
+    }
     seen, unknown = set(), []
     for each in sorted(overrides, key=lambda each: bool(roster.find(str(each.student)))):
-        name, what = str(each.student), (each.exercise, each.subject)
+        # An answer may span several files, and each of them may be chosen.
+        name = str(each.student)
+        what = (each.exercise, each.subject, letters_of(PurePosixPath(each.file).name))
         if not (people := roster.named(name)):
             unknown.append(name)
             continue

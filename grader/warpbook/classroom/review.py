@@ -13,6 +13,7 @@ from warpbook.classroom.grades import Grade, Mark
 from warpbook.classroom.letter import mark_feedback
 from warpbook.classroom.pages import render
 from warpbook.classroom.record import Verdict
+from warpbook.classroom.staging import HandedIn, Receipt
 from warpbook.grading.answer_files import other_files
 
 _MOST_LINES = 3000
@@ -48,7 +49,8 @@ def _listings(mark: Mark, out: Path) -> Iterator[Listing]:
     folder = answer.parents[len(Path(verdict.file).parts) - 1]
     remarks = _remarks(verdict, folder)
     with suppress(WarpbookError, OSError):  # The feedback says why a file cannot be read.
-        headers = other_files(mark.exercise, read_text(answer), answer).files
+        more_files = HandedIn.at(folder, Receipt()).more_files(mark.exercise, answer)
+        headers = other_files(mark.exercise, read_text(answer), answer, more_files).files
         own = [p for p in dict.fromkeys([answer, *remarks, *headers]) if p.is_relative_to(folder)]
         for path in own[:_MOST_FILES]:
             lines = read_text(path).split("\n")[:-1]

@@ -6,7 +6,7 @@ import secrets
 from collections.abc import Callable, Collection, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from datetime import datetime, timezone
-from pathlib import PurePosixPath
+from pathlib import Path, PurePosixPath
 
 from warpbook.base.console import announce
 from warpbook.base.errors import WarpbookError
@@ -22,7 +22,7 @@ from warpbook.content.manifest import Exercise
 Execute = Callable[[Sequence[Task], bool], None]
 
 
-def _with_chosen_file(handed_in: HandedIn, override: Override) -> HandedIn:
+def _chosen_file(handed_in: HandedIn, override: Override) -> Path:
     wanted = PurePosixPath(override.file).parts
     kept = {path: handed_in.shown(path).parts for path in handed_in.files}
     found = [path for path, parts in kept.items() if parts == wanted]
@@ -34,7 +34,7 @@ def _with_chosen_file(handed_in: HandedIn, override: Override) -> HandedIn:
             f"who has {'several files' if found else 'no source file'} of that name.",
             f"Choose one of: {choices}." if choices else "",
         )
-    return replace(handed_in, chosen=found[0])
+    return found[0]
 
 
 @dataclass
@@ -54,11 +54,11 @@ class ClassRun:
 
     def add(self, student: Student, overrides: Sequence[Override]) -> None:
         kept = self.store.keep_files(student, self.written)
-        choices = {each.exercise: each for each in overrides if each.file}
         self._students[student.id], self.tasks[student.id] = student, []
         for exercise in self.exercises:
-            choice = choices.get(exercise.id)
-            files = _with_chosen_file(kept, choice) if choice else kept
+            choices = (each for each in overrides if each.file and each.exercise == exercise.id)
+            chosen = dict.fromkeys(_chosen_file(kept, each) for each in choices)
+            files = replace(kept, chosen=tuple(chosen))
             digests = self.checks_digests[exercise.id], answer_digest(files, exercise)
             task = Task(student.id, exercise, files, self.seed, *digests, self._name)
             self.tasks[student.id].append(task)

@@ -9,7 +9,6 @@ from pathlib import Path
 
 from warpbook.base.cache import key_of
 from warpbook.classroom.download import Student
-from warpbook.content.manifest import Exercise
 from warpbook.grading.submission import Submission
 from warpbook.grading.unpacking import (
     HEADER_SUFFIXES,
@@ -38,7 +37,6 @@ class HandedIn(Submission):
     """A student's kept files. Of two that could be an answer, the newer upload comes first."""
 
     receipt: Receipt = Receipt()
-    chosen: Path | None = None  # By an override.
 
     @classmethod
     def at(cls, root: Path, receipt: Receipt) -> HandedIn:
@@ -47,9 +45,6 @@ class HandedIn(Submission):
 
     def shown(self, path: Path) -> Path:
         return path.relative_to(self.root) if path.is_relative_to(self.root) else path
-
-    def candidates(self, exercise: Exercise) -> list[Path]:
-        return [self.chosen] if self.chosen else super().candidates(exercise)
 
     def age(self, path: Path) -> int:
         kept, ranks = self.shown(path), self.receipt.ranks
@@ -61,12 +56,17 @@ class HandedIn(Submission):
             path.is_file() and key_of([path.read_bytes()]) == digest for path, digest in kept
         )
 
-    def newest_named(self, name: str) -> Path | None:
-        files = sorted(path for path in self.root.rglob("*") if path.is_file())
+    def written_answer(self, name: str) -> Path | None:
+        """The newest file of that name, or else the only one of its type."""
+        alike = sorted(p for p in self.root.rglob("*") if p.is_file() and _has_type_of(p, name))
         named = (
-            p for p in files if name.lower() in (p.name.lower(), first_name_of(p.name).lower())
+            p for p in alike if name.lower() in (p.name.lower(), first_name_of(p.name).lower())
         )
-        return min(named, key=self.age, default=None)
+        return min(named, key=self.age, default=alike[0] if len(alike) == 1 else None)
+
+
+def _has_type_of(path: Path, name: str) -> bool:
+    return path.suffix.lower() == Path(name).suffix.lower()
 
 
 def _restore_header_names(folder: Path) -> None:
@@ -78,8 +78,8 @@ def _restore_header_names(folder: Path) -> None:
 
 
 def stage(student: Student, folder: Path, written: Collection[str]) -> Receipt:
-    """Keeps the sources, and the files named in `written`. Trouble with the machine is raised."""
-    unpacker = Unpacker(folder, written)
+    """Keeps the sources, and files of the types in `written`. A fault of the machine is raised."""
+    unpacker = Unpacker(folder, {Path(name).suffix for name in written})
     refusals, ranks = [], {}
     # Archives come last, so that one which uses up the limits costs only itself.
     for each in sorted(student.deliveries, key=lambda each: is_archive(each.upload.path.name)):

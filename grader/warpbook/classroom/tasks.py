@@ -72,21 +72,22 @@ class Task:
         now = choose_answer(exercise, self.handed_in)
         if now is None or not then.is_file():
             return False
-        return _contents(exercise, then)[0] == _contents(exercise, now)[0]
+        return _contents(exercise, then, None)[0] == _contents(exercise, now, self.handed_in)[0]
 
 
-def _contents(exercise: Exercise, answer: Path) -> tuple[list[bytes], bool]:
+def _contents(exercise: Exercise, answer: Path, among: HandedIn | None) -> tuple[list[bytes], bool]:
     """An answer and its headers, and whether that is surely all that the compiler reads."""
     with answer.open("rb") as stream:
         content = stream.read(MAX_SOURCE_BYTES + 1)
-    headers = other_files(exercise, decode(content), answer)
+    more_files = among.more_files(exercise, answer) if among else None
+    headers = other_files(exercise, decode(content), answer, more_files)
     return [content, *headers.contents], headers.complete
 
 
 def answer_digest(handed_in: HandedIn, exercise: Exercise) -> str:
     def parts() -> Iterator[str | bytes]:
         for path in handed_in.candidates(exercise):
-            contents, complete = _contents(exercise, path)
+            contents, complete = _contents(exercise, path, handed_in)
             yield str(handed_in.shown(path))
             yield from contents
             if not complete:

@@ -40,6 +40,6 @@ def late_policy_in_words(assignment: Assignment) -> str:
     if late.slip_days:
         sentences.append(
             f"Slip days pay for late days first: each student has {assignment.term_slip_days} for "
-            f"the whole term, and may use {late.slip_days} here."
+            f"the whole term, and may use up to {late.slip_days} here."
         )
     return " ".join(sentences)

@@ -17,7 +17,7 @@ from warpbook.content.manifest import Exercise
 from warpbook.diagnostics import Diagnostic
 from warpbook.diagnostics.compile_errors import explain_failure, explain_warnings
 from warpbook.grading import pictures
-from warpbook.grading.answer_files import is_unstarted, with_given_headers
+from warpbook.grading.answer_files import is_unstarted, quotable_files, with_given_headers
 from warpbook.grading.baseline import BaselineAhead
 from warpbook.grading.digests import digest_of, headers_digest_of
 from warpbook.grading.evidence import CheckOutcome
@@ -66,10 +66,12 @@ def grade_answer(
         return replace(result, reason=f"there is no {exercise.file_name}")
     try:
         source = answer if isinstance(answer, Source) else Source.read(answer)
-        source = with_given_headers(exercise, replace(source, within=request.within))
+        source = replace(source, within=request.within, more_files=request.more_files)
+        source = with_given_headers(exercise, source)
         headers_digest = headers_digest_of(exercise, source.text, source.path)
         result = replace(result, digest=digest_of(source.text), headers_digest=headers_digest)
-        if not request.runs_stub and is_unstarted(exercise, source.text, source.path):
+        is_stub = is_unstarted(exercise, source.text, source.path, source.more_files)
+        if is_stub and not request.runs_stub:
             return replace(result, reason="the file is still the stub")
         grade = partial(_grade_on_backend, exercise, source, result)
         if request.consults_simulator:
@@ -138,6 +140,7 @@ def _compile(
     baseline: BaselineAhead,
 ) -> Programs | None:
     source = transcript.source
+    own_files = quotable_files(exercise, source)
     transcript.notify(StageResult("builds", "running"))
     try:
         programs = compile_answer(
@@ -149,7 +152,8 @@ def _compile(
             on_spare_core=baseline.start,
         )
     except CompileFailure as failure:
-        for diagnostic in own_mistakes(explain_failure(failure.log, source), exercise, source):
+        errors = explain_failure(failure.log, source, own_files)
+        for diagnostic in own_mistakes(errors, exercise, source):
             if failure.exceeded:
                 diagnostic = replace(diagnostic, problem=f"{failure.exceeded}-limit")
             transcript.add(Finding("builds", diagnostic))
@@ -165,7 +169,7 @@ def _compile(
         transcript.add(Finding("builds", Diagnostic("missing-function", message, str(source.path))))
         transcript.notify(StageResult("builds", "failed"))
         return None
-    for diagnostic in explain_warnings(programs.warnings, source):
+    for diagnostic in explain_warnings(programs.warnings, source, own_files):
         transcript.add(Finding("builds", diagnostic))
     transcript.notify(StageResult("builds", "passed"))
     return programs

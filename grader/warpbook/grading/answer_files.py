@@ -2,6 +2,8 @@
 
 from __future__ import annotations
 
+import os
+from collections.abc import Mapping
 from dataclasses import replace
 from pathlib import Path
 
@@ -9,27 +11,44 @@ from warpbook.base.includes import LocalHeaders, local_headers
 from warpbook.base.sources import Source, decode, read_text, same_text
 from warpbook.content.manifest import Exercise
 from warpbook.content.stubs import is_untouched, more_stubs, recorded_stub
-from warpbook.grading.unpacking import copy_number, first_name_of
+
+# Where a submission has each of `more_files`. With None, they are looked for beside the answer.
+Places = Mapping[str, Path] | None
 
 
-def _beside(answer: Path, name: str) -> Path | None:
-    """Canvas calls a second upload of kernels.cu kernels-1.cu."""
-    if (exact := answer.with_name(name)).is_file():
-        return exact
-    copies = (p for p in answer.parent.glob("*") if first_name_of(p.name).lower() == name.lower())
-    return max(copies, key=lambda path: copy_number(path.name), default=None)
+def _more_files(exercise: Exercise, answer: Path, places: Places) -> Mapping[str, Path]:
+    if places is not None:
+        return places
+    return {
+        name: each for name in exercise.more_files if (each := answer.with_name(name)).is_file()
+    }
 
 
-def _more_includes(exercise: Exercise, text: str, path: Path) -> list[str]:
+def _more_includes(exercise: Exercise, text: str, path: Path, places: Places) -> list[str]:
     """An #include line for each further file, unless the answer has one already."""
-    found = [each for name in exercise.more_files if (each := _beside(path, name))]
+    found = _more_files(exercise, path, places)
     included = local_headers(text, path.parent, ()).files if found else {}
-    return [f'#include "{each.name}"\n' for each in found if each.resolve() not in included]
+    return [
+        f'#include "{os.path.relpath(each, path.parent)}"\n'
+        for name, each in found.items()
+        if each.resolve() not in included and path.with_name(name).resolve() not in included
+    ]
 
 
-def other_files(exercise: Exercise, text: str, path: Path) -> LocalHeaders:
+def other_files(exercise: Exercise, text: str, path: Path, places: Places = None) -> LocalHeaders:
     """All of the answer but `text` itself, which is that of `path`."""
-    return local_headers("".join([text, *_more_includes(exercise, text, path)]), path.parent, ())
+    includes = _more_includes(exercise, text, path, places)
+    return local_headers("".join([text, *includes]), path.parent, ())
+
+
+def quotable_files(exercise: Exercise, source: Source) -> list[Path]:
+    """The answer's other files, but for any that an #include reaches outside the student's work."""
+    files = other_files(exercise, source.text, source.path, source.more_files).files
+    return [
+        path
+        for path in files
+        if path.is_relative_to((source.within or source.path.parent).resolve())
+    ]
 
 
 def with_given_headers(exercise: Exercise, source: Source) -> Source:
@@ -44,15 +63,14 @@ def with_given_headers(exercise: Exercise, source: Source) -> Source:
 def translation_units(exercise: Exercise, source: Source) -> list[Source]:
     """A further file is compiled through an #include, so findings name it as they do a header."""
     source = with_given_headers(exercise, source)
-    lines = _more_includes(exercise, source.text, source.path)
+    lines = _more_includes(exercise, source.text, source.path, source.more_files)
     return [source, *(replace(source, text=line) for line in lines)]
 
 
-def is_unstarted(exercise: Exercise, text: str, path: Path) -> bool:
+def is_unstarted(exercise: Exercise, text: str, path: Path, places: Places = None) -> bool:
     """Whether every file of the answer is still its stub."""
     stubs = more_stubs(exercise)
-    found = {name: each for name in exercise.more_files if (each := _beside(path, name))}
     return is_untouched(exercise, text) and all(
         name in stubs and same_text(read_text(each), decode(stubs[name]))
-        for name, each in found.items()
+        for name, each in _more_files(exercise, path, places).items()
     )

@@ -21,8 +21,11 @@ from warpbook.grading.programs import build_targets
 from warpbook.grading.request import Request
 from warpbook.grading.results import ExerciseResult, Finding, with_paths
 from warpbook.grading.submission import Submission
+from warpbook.grading.unpacking import first_name_of
 from warpbook.toolchain.build import BuildError
 from warpbook.toolchain.session import Session
+
+NOTES_ON_CHOICE = ("several-files", "missing-file")
 
 Task = TypeVar("Task")
 Result = TypeVar("Result")
@@ -53,9 +56,10 @@ def in_order(
         pool.shutdown(cancel_futures=True)
 
 
-def _is_started(exercise: Exercise, path: Path | None) -> bool:
+def _is_started(exercise: Exercise, path: Path, submission: Submission | None) -> bool:
     try:
-        return path is not None and not is_unstarted(exercise, read_text(path), path)
+        more_files = submission.more_files(exercise, path) if submission else None
+        return not is_unstarted(exercise, read_text(path), path, more_files)
     except (WarpbookError, OSError):
         return False
 
@@ -63,7 +67,9 @@ def _is_started(exercise: Exercise, path: Path | None) -> bool:
 def _ranked_answers(exercise: Exercise, submission: Submission) -> list[Path]:
     """The likeliest first. A file that is still the stub counts only if there is nothing else."""
     candidates = submission.candidates(exercise)
-    return [path for path in candidates if _is_started(exercise, path)] or candidates[:1]
+    return [path for path in candidates if _is_started(exercise, path, submission)] or candidates[
+        :1
+    ]
 
 
 def choose_answer(exercise: Exercise, submission: Submission) -> Path | None:
@@ -71,20 +77,43 @@ def choose_answer(exercise: Exercise, submission: Submission) -> Path | None:
     return next(iter(_ranked_answers(exercise, submission)), None)
 
 
+def _notes_on_choice(
+    exercise: Exercise, submission: Submission, answers: Sequence[Path]
+) -> Iterator[Diagnostic]:
+    """Whatever was a guess in choosing the answer's files."""
+
+    def passed_over(paths: Sequence[Path]) -> Diagnostic:
+        graded, *others = (str(submission.shown(path)) for path in paths)
+        message = f"graded {graded}, and not {', '.join(others)}"
+        return Diagnostic("several-files", message, str(paths[0]), is_note=True)
+
+    if answers[1:]:
+        yield passed_over(answers)
+    for name in exercise.more_files:
+        parts = submission.part_candidates(exercise, answers[0], name)
+        if parts[1:]:
+            yield passed_over(parts)
+        elif not parts:
+            yield Diagnostic("missing-file", f"there is no {name}", str(answers[0]), is_note=True)
+        elif (
+            first_name_of(parts[0].name).lower() != name.lower()
+            and parts[0] not in submission.chosen
+        ):
+            message = f"graded {submission.shown(parts[0])}, as there is no {name}"
+            yield Diagnostic("missing-file", message, str(parts[0]), is_note=True)
+
+
 def grade_submitted(
     session: Session, exercise: Exercise, submission: Submission, request: Request
 ) -> ExerciseResult:
     """Grades the likeliest file that is not just the stub, and notes any that it passed over."""
-    ranked = _ranked_answers(exercise, submission)
-    chosen, passed_over = next(iter(ranked), None), ranked[1:]
-    result = grade_answer(session, exercise, chosen, replace(request, within=submission.root))
-    if chosen and passed_over:
-        others = ", ".join(str(submission.shown(path)) for path in passed_over)
-        message = f"graded {submission.shown(chosen)}, and not {others}"
-        note = Finding("builds", Diagnostic("several-files", message, str(chosen), is_note=True))
-        announce(f"{exercise.id}: {message}")
-        result = replace(result, notes=(note, *result.notes))
-    return with_paths(result, submission.shown)
+    if not (answers := _ranked_answers(exercise, submission)):
+        return grade_answer(session, exercise, None, request)
+    more_files = submission.more_files(exercise, answers[0])
+    request = replace(request, within=submission.root, more_files=more_files)
+    result = grade_answer(session, exercise, answers[0], request)
+    notes = [Finding("builds", each) for each in _notes_on_choice(exercise, submission, answers)]
+    return with_paths(replace(result, notes=(*notes, *result.notes)), submission.shown)
 
 
 def grade_all(
@@ -110,12 +139,17 @@ def grade_all(
         request = Request(seed, jobs, consults_simulator=True)
         if submission:
             result = grade_submitted(session, exercise, submission, request)
+            for note in (each.diagnostic for each in result.notes):
+                if note.kind in NOTES_ON_CHOICE:
+                    announce(f"{exercise.id}: {note.message}")
         else:
             result = grade_answer(session, exercise, files(exercise)[0], request)
         on_result(exercise, result)
         return result
 
     if len(exercises) > 1:  # A single exercise's checks are built while its answer compiles.
-        started = [e for e in exercises if any(_is_started(e, path) for path in files(e))]
+        started = [
+            e for e in exercises if any(_is_started(e, path, submission) for path in files(e))
+        ]
         build_checks(session, started)
     return in_order("Grading", work, exercises, session.jobs)

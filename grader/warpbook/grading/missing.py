@@ -80,7 +80,8 @@ def explain_missing(symbol: str, exercise: Exercise, source: Source) -> Diagnost
         message = f"`{symbol}` is used, but not defined"
         used = re.search(rf"\b{re.escape(name)}\b", without_comments(source.text))
         label = _label_at(source, *used.span(), "") if used else None
-        advice = "define it in this file: no other file or library is linked with it."
+        where = " or ".join(("this file", *exercise.more_files))
+        advice = f"define it in {where}: no other file or library is linked with it."
     return Diagnostic(
         kind="missing-function",
         message=message,

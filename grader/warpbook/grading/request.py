@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import secrets
-from collections.abc import Callable
+from collections.abc import Callable, Mapping
 from dataclasses import dataclass, field
 from pathlib import Path
 
@@ -24,6 +24,7 @@ class Request:
     jobs: int | None = None  # The session's, if None.
     pictures: Path | None = None  # A folder for the PNGs.
     within: Path | None = None  # Findings quote no file outside this folder.
+    more_files: Mapping[str, Path] | None = None  # If None, they lie beside the answer.
     listener: Callable[[Update], None] | None = None  # Gets stages and findings as they come.
 
     # These run only part of the checks, so the result is never `passed`.

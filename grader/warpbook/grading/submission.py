@@ -2,9 +2,10 @@
 
 from __future__ import annotations
 
+import difflib
 import os
 import re
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass, replace
 from functools import cached_property
@@ -18,17 +19,28 @@ from warpbook.grading.unpacking import (
     IGNORED_FOLDERS,
     MAX_ENTRIES,
     Unpacker,
+    copy_number,
     first_name_of,
     may_be_answer,
 )
 
 _BOOK_FOLDERS = ("solutions", "grader", "harness", "tests", "benchmarks", "build")
+_NEARLY = 0.9  # Takes kernel for kernels, but not kernel_a for kernel_b.
 _DEFINITION = re.compile(r"\b(\w+)\s*\([^;{}]{0,2000}\)\s*\{")
 
 
-def _letters(file_name: str) -> str:
+def letters_of(file_name: str) -> str:
     """The same for vector_add.cu.txt, VectorAdd.cu and vector-add (1).cpp."""
     return re.sub(r"[^a-z0-9]", "", first_name_of(file_name).lower().partition(".")[0])
+
+
+def part_named(exercise: Exercise, file_name: str) -> str | None:
+    """The one of the exercise's `more_files` that has this name, or nearly."""
+    names = {letters_of(each): each for each in exercise.more_files}
+    nearest = difflib.get_close_matches(
+        letters_of(file_name), [*names, letters_of(exercise.id)], 1, _NEARLY
+    )
+    return names.get(nearest[0]) if nearest else None
 
 
 def _defined_in(path: Path) -> set[str]:
@@ -47,6 +59,7 @@ class Submission:
     root: Path
     files: tuple[Path, ...]  # Every file that may be an answer.
     archive: Path | None = None  # What `root` was unpacked from.
+    chosen: tuple[Path, ...] = ()  # Files that an instructor chose, in place of the likeliest.
 
     def shown(self, path: Path) -> Path:
         """An unpacked file goes by its place in the archive."""
@@ -81,9 +94,9 @@ class Submission:
 
     def _is_near_miss(self, exercise: Exercise, path: Path) -> bool:
         """Whether it has nearly the exercise's name, or defines all of its functions."""
-        if self._is_elsewhere_in_a_book(exercise, path) or path.name in exercise.more_files:
+        if self._is_elsewhere_in_a_book(exercise, path) or part_named(exercise, path.name):
             return False
-        if _letters(path.name) == _letters(exercise.id):
+        if letters_of(path.name) == letters_of(exercise.id):
             return True
         if path not in self._definitions:
             self._definitions[path] = _defined_in(path)
@@ -94,6 +107,10 @@ class Submission:
 
     def candidates(self, exercise: Exercise) -> list[Path]:
         """The files that could be the answer, the likeliest first. Near misses come last."""
+        chosen = [path for path in self.chosen if not part_named(exercise, path.name)]
+        return chosen or self._answers(exercise)
+
+    def _answers(self, exercise: Exercise) -> list[Path]:
 
         def rank(path: Path) -> tuple[bool, bool, int, Path]:
             folders = path.relative_to(self.root).parts[:-1]
@@ -107,6 +124,29 @@ class Submission:
         others = (path for path in self.files if path not in (*named, *copies))
         near = sorted((path for path in others if self._is_near_miss(exercise, path)), key=rank)
         return sorted(own + copies, key=self.age) + sorted(near, key=self.age)
+
+    def part_candidates(self, exercise: Exercise, answer: Path, name: str) -> list[Path]:
+        """The files that could be `name`, one of the `more_files` of `answer`, likeliest first."""
+        other_versions = {path.parent for path in self._answers(exercise)} - {answer.parent}
+
+        def rank(path: Path) -> tuple[bool, bool, int, bool, int, Path]:
+            is_misnamed = first_name_of(path.name).lower() != name.lower()
+            is_apart = path.parent != answer.parent
+            newness = (self.age(path), is_apart, -copy_number(path.name))
+            return (is_misnamed, path.parent in other_versions, *newness, path)
+
+        def named(paths: Iterable[Path]) -> set[Path]:
+            return {path for path in paths if part_named(exercise, path.name) == name} - {answer}
+
+        # A submission of one file lists no other, but its parts lie beside it.
+        beside = (path for path in answer.parent.iterdir() if may_be_answer(path.name))
+        found = named(self.chosen) or named((*self.files, *filter(Path.is_file, beside)))
+        return sorted((path for path in found if not self._is_the_books(exercise, path)), key=rank)
+
+    def more_files(self, exercise: Exercise, answer: Path) -> dict[str, Path]:
+        """The further files to compile with `answer`. One that was not handed in is left out."""
+        found = {name: self.part_candidates(exercise, answer, name) for name in exercise.more_files}
+        return {name: paths[0] for name, paths in found.items() if paths}
 
 
 def _scan(root: Path) -> Submission:

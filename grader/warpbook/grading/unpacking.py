@@ -210,13 +210,13 @@ class Unpacker:
     """One for each student: the limits hold for all of their files together."""
 
     def __init__(
-        self, root: Path, keep_names: Collection[str] = (), *, opens_nested: bool = True
+        self, root: Path, keep_suffixes: Collection[str] = (), *, opens_nested: bool = True
     ) -> None:
-        """Files named in `keep_names`, in any letter case, are copied beside the sources."""
+        """Files with one of `keep_suffixes`, in any letter case, are copied beside the sources."""
         self.seen: list[str] = []  # The name of every file, copied or not.
         self.digests: dict[Path, str] = {}  # Of what was read for each copy, by its path.
         self._root = root
-        self._keep_names = {name.lower() for name in keep_names}
+        self._suffixes = HEADER_SUFFIXES | {suffix.lower() for suffix in keep_suffixes}
         self._opens_nested = opens_nested
         self._entries = 0
         self._bytes = 0
@@ -245,8 +245,7 @@ class Unpacker:
             raise _Refusal(upload.problem)
         name, suffix, target = upload.path.name, upload.path.suffix.lower(), folder / upload.path
         opens = is_archive(name) and self._opens_nested
-        is_named = not self._keep_names.isdisjoint([name.lower(), first_name_of(name).lower()])
-        wanted = opens or is_named or may_be_answer(name) or suffix in HEADER_SUFFIXES
+        wanted = opens or may_be_answer(name) or suffix in self._suffixes
         if wanted or nesting:
             self._count(upload)
         if not upload.is_file or is_litter(upload.path):

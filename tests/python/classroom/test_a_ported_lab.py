@@ -125,7 +125,11 @@ def test_the_edition_carries_the_lab_and_states_its_terms(lab, tmp_path):
     assert shipped.isdisjoint({"notes.md", "try.cu"})
     assert not (tmp_path / "edition" / HIDDEN / "data").exists()
     readme = (tmp_path / "edition/README.md").read_text()
-    for words in ("costs 10%", "has 3 for the whole term, and may use 1", "correct 80, safe 20"):
+    for words in (
+        "costs 10%",
+        "has 3 for the whole term, and may use up to 1",
+        "correct 80, safe 20",
+    ):
         assert words in readme
     assert "its share of the cases" in readme
     assert json.loads((tmp_path / "edition/edition.json").read_text())["written"] == ["report.md"]
@@ -188,6 +192,44 @@ def test_the_lab_is_graded_with_credit_by_stage_and_can_be_replayed(lab, tmp_pat
     lab("grade", "scale", *replay, "--submission", f"out/{racy['evidence']['kept_file']}", status=1)
     (again,) = json.loads((tmp_path / "again.json").read_text())["exercises"]
     assert again["stages"] == racy["stages"]
+
+
+def test_the_second_file_is_found_and_reported_as_the_first_is(lab, tmp_path):
+    right, wrong = KERNELS.format(RIGHT), KERNELS.format("")
+    files = {
+        "apart/host/scale.cu": MAIN,
+        "apart/device/kernels.cu": right,
+        "again/kernels.cu": wrong,
+        "again/kernels (1).cu": right,
+        "chosen/kernels.cu": wrong,
+        "chosen/old/kernels.cu": right,
+        "misnamed/kernels.cu.txt": right,
+        "singular/kernel.cu": right,
+        "pasted/kernels.cu": KERNELS.format("int\N{NO-BREAK SPACE}x;"),
+        "slip/kernels.cu": KERNELS.format("out[i] = nothing;"),
+    }
+    for who in ("again", "chosen", "misnamed", "missing", "singular", "pasted", "slip"):
+        files[f"{who}/scale.cu"] = MAIN + "// Mine.\n"
+    choice = 'student = "chosen"\nexercise = "scale"\nfile = "old/kernels.cu"\nreason = "Asked."'
+    write(tmp_path, {"out/overrides.toml": f"format = 1\n[[override]]\n{choice}\n"})
+    files |= {f"{who}/report.md": "" for who in {name.split("/")[0] for name in files}}
+    lab("grade-class", write(tmp_path / "class", files), "--out", "out", status=1)
+    students = json.loads((tmp_path / "out/results.json").read_text())["students"]
+    assert {each["id"]: (each["total"], *each["attention"]) for each in students} == {
+        "again": (100, "scale: graded kernels (1).cu, and not kernels.cu"),
+        "apart": (100,),
+        "chosen": (100,),
+        "misnamed": (100, "scale: graded kernels.cu.txt, as there is no kernels.cu"),
+        "missing": (0, "scale: there is no kernels.cu"),
+        "singular": (100, "scale: graded kernel.cu, as there is no kernels.cu"),
+        "pasted": (0,),
+        "slip": (0,),
+    }
+    letters = (tmp_path / "out/feedback").iterdir()
+    feedback = {path.stem: " ".join(path.read_text().split()) for path in letters}
+    assert "define it in this file or kernels.cu" in feedback["missing"]
+    assert "no-break space" in feedback["pasted"] and "kernels.cu:5" in feedback["pasted"]
+    assert "out[i] = nothing;" in feedback["slip"] and "scale.cu" not in feedback["slip"]
 
 
 def test_every_command_that_names_an_exercise_takes_the_course():

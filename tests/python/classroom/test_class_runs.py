@@ -156,16 +156,20 @@ def test_a_written_answer_is_kept_linked_and_marked_by_hand(room):
             "a_1_12_report.pdf": "first",
             "a_1_13_Report-1.pdf": "second",
             "b_2_14_vector_add.cu": "right",
+            "c_3_15_vector_add.cu": "right",
+            "c_3_16_write-up.PDF": "third",
         }
     )
     assert room.grade(*arguments, names=()) == 2
-    assert room.totals == {"1": None, "2": 20}
-    assert "report.pdf awaits your mark for 1" in room.said
+    assert room.totals == {"1": None, "2": 20, "3": None}
+    assert "report.pdf awaits your mark for 2" in room.said
+    assert "c: linked write-up.PDF, as there is no report.pdf" in room.said
     assert "b: there is no report.pdf; handed in: vector_add.cu" in room.said
     link = re.search(r'href="([^"]*)">read it', room.read("index.html"))[1]
     assert room.read(link) == "second"
 
-    override(room, 'student = 1\nexercise = "report.pdf"\nscore = 4\nreason = "Clear."')
+    marked = 'student = {}\nexercise = "report.pdf"\nscore = 4\nreason = "Clear."'
+    override(room, marked.format(1), marked.format(3))
     assert room.grade(*arguments, names=()) == 0
     assert (room.totals["1"], room.rows["1"]["max_score"]) == (24, "25")
     assert "report.pdf: 4 of 5 points" in room.read("feedback/1.txt")

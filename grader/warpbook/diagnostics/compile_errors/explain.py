@@ -2,11 +2,13 @@
 
 from __future__ import annotations
 
+import os
 import re
+from collections.abc import Collection
 from dataclasses import replace
 from pathlib import Path
 
-from warpbook.base.sources import Source, without_comments
+from warpbook.base.sources import Source, decode, without_comments
 from warpbook.diagnostics import Diagnostic, Label, Remark
 from warpbook.diagnostics.compile_errors.causes import likely_cause
 from warpbook.diagnostics.compile_errors.limits import as_our_limit
@@ -96,15 +98,28 @@ def _with_likely_cause(diagnostic: Diagnostic, message: Message, source: Source)
     return replace(diagnostic, labels=labels, remarks=remarks)
 
 
+def _source_of(
+    message: Message, source: Source, other_files: Collection[Path]
+) -> tuple[Message, Source]:
+    """A message about another of the student's files is explained from that file's text."""
+    path = Path(os.path.realpath(message.file))
+    if path not in other_files:
+        return message, source
+    return replace(message, file=str(path)), Source(path, decode(path.read_bytes()))
+
+
 def _own_first(diagnostics: list[Diagnostic]) -> list[Diagnostic]:
     unique = {(each.file, each.line, each.message): each for each in diagnostics}
     return sorted(unique.values(), key=lambda each: not each.labels)[:_MOST_REPORTED]
 
 
-def explain_failure(log: str, source: Source) -> list[Diagnostic]:
+def explain_failure(
+    log: str, source: Source, other_files: Collection[Path] = ()
+) -> list[Diagnostic]:
     """Never empty."""
-    if pasted := pasted_characters(source):
-        return pasted
+    for each in (source, *(Source(path, decode(path.read_bytes())) for path in other_files)):
+        if pasted := pasted_characters(each):
+            return pasted
     # The front end only warns of some removed calls, and ptxas then rejects them without a line.
     errors = [each for each in parse(log) if each.level == "error" or advice_for(each, "")]
     if not errors:
@@ -112,12 +127,17 @@ def explain_failure(log: str, source: Source) -> list[Diagnostic]:
         return [
             Diagnostic("compile-error", "it does not compile", str(source.path), remarks=detail)
         ]
-    diagnostics = _own_first([_explained(message, source) for message in errors])
+    diagnostics = _own_first(
+        [_explained(*_source_of(each, source, other_files)) for each in errors]
+    )
     if any(each.kind == "removed-api" and each.labels for each in diagnostics):
         return [each for each in diagnostics if each.kind != "removed-api" or each.labels]
     return diagnostics
 
 
-def explain_warnings(log: str, source: Source) -> list[Diagnostic]:
-    placed = [_placed(message, source) for message in parse(log) if message.level == "warning"]
+def explain_warnings(
+    log: str, source: Source, other_files: Collection[Path] = ()
+) -> list[Diagnostic]:
+    warnings = (each for each in parse(log) if each.level == "warning")
+    placed = [_placed(*_source_of(each, source, other_files)) for each in warnings]
     return [replace(each, kind="compiler-warning", is_note=True) for each in _own_first(placed)]
