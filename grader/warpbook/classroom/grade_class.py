@@ -13,7 +13,7 @@ from warpbook.classroom import similarity, slurm, upload
 from warpbook.classroom.download import Download, open_download
 from warpbook.classroom.gradebook import Gradebook
 from warpbook.classroom.grades import Grade, Marker
-from warpbook.classroom.groups import read_groups, with_groups
+from warpbook.classroom.groups import names_a_group, read_groups, with_groups
 from warpbook.classroom.overrides import Override, overrides_by_person, read_overrides
 from warpbook.classroom.preparation import Syllabus, must_be_confined, prove_gpu
 from warpbook.classroom.reports import Reports, notices_about
@@ -65,6 +65,8 @@ def _refuse_early(order: Order, out: Path) -> None:
 
 
 def _roster(download: Download, gradebook: Gradebook | None, groups_file: Path | None) -> Roster:
+    if groups_file is None and gradebook and names_a_group(gradebook, download.students):
+        groups_file = gradebook.path
     if groups_file is None:
         return roster_of(download.students, gradebook)
     groups = read_groups(groups_file)
@@ -117,7 +119,9 @@ def _mark(
 ) -> tuple[list[Grade], list[str]]:
     """The grades, and what the instructor should know of them as a whole."""
     course, assignment, notices = syllabus.course, syllabus.assignment, []
-    slip_days = SlipDays(course, assignment) if course and assignment.term_slip_days else None
+    slip_days = None
+    if course and assignment.term_slip_days:
+        slip_days = SlipDays(course, assignment, overrides.keys())
     # One who seems to have handed nothing in may be the owner of a submission that has no row.
     unmatched = any(person.submitter and not person.entry for person in overrides)
     zero_missing = order.zero_missing and not (order.gradebook and unmatched)
@@ -129,10 +133,15 @@ def _mark(
         for person, own in overrides.items()
     ]
     if slip_days:
+        if (strangers := slip_days.strangers()) and any(g.lateness.slip_days for g in grades):
+            notices.append(
+                f"Slip days were spent earlier by {listed(strangers, '; ')}, who matches nobody "
+                "here. If they are here under another name, check their slip days."
+            )
         days_late = {g.person: 0 if g.is_final else g.lateness.days for g in grades}
         if later := slip_days.save({p: days for p, days in days_late.items() if days is not None}):
             notices.append(f"Slip days have changed, so run grade-class again for {listed(later)}.")
-    return grades, [*notices, *notices_about(grades, assignment)]
+    return grades, [*notices, *notices_about(grades, assignment, zero_missing=order.zero_missing)]
 
 
 def grade_class(syllabus: Syllabus, order: Order) -> int:

@@ -8,6 +8,7 @@ from pathlib import Path
 
 from warpbook.base.errors import WarpbookError
 from warpbook.classroom.download import Student
+from warpbook.classroom.gradebook import Gradebook
 from warpbook.classroom.roster import Person, Roster
 from warpbook.classroom.sheet import Row, Sheet, cell, plain
 
@@ -46,6 +47,13 @@ def read_groups(path: Path) -> Groups:
     if not groups:
         raise WarpbookError(f"{path} puts nobody in a group.")
     return groups
+
+
+def names_a_group(gradebook: Gradebook, students: Sequence[Student]) -> bool:
+    """Whether it is Moodle's worksheet of a group assignment, and so says who is in which."""
+    column = gradebook.sheet.column(*_GROUP) if gradebook.system == "moodle" else None
+    groups = {plain(cell(row, column)) for row in gradebook.sheet.rows}.difference(_NO_GROUP)
+    return any(plain(student.name) in groups for student in students)
 
 
 def _is_group_itself(person: Person, group: str) -> bool:

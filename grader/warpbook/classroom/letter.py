@@ -42,7 +42,10 @@ def _heading(name: str, score: float | None, most: float) -> list[str]:
 
 def student_feedback(title: str, grade: Grade) -> str:
     group = f", in {grade.person.group}" if grade.person.group else ""
-    lines = [title, grade.name + group, f"Total: {_points(grade.total, grade.max_score)}."]
+    lines = [title, grade.name + group]
+    if grade.total is None and not grade.person.submitter:
+        return printable("\n".join([*lines, "Nothing was handed in."])) + "\n"
+    lines.append(f"Total: {_points(grade.total, grade.max_score)}.")
     lines += _lateness(grade)
     lines += [f"From your instructor: {reason}" for reason in grade.reasons]
     lines += grade.receipt.refusals

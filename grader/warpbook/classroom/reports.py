@@ -27,16 +27,18 @@ from warpbook.reports.text import backend_name
 _MOST_REMARKS = 20
 
 
-def notices_about(grades: Sequence[Grade], assignment: Assignment) -> Iterator[str]:
+def notices_about(
+    grades: Sequence[Grade], assignment: Assignment, *, zero_missing: bool
+) -> Iterator[str]:
     """What concerns many students at once."""
     present = [grade for grade in grades if grade.person.submitter]
     if absent := [grade for grade in grades if not grade.person.submitter]:
         yield f"Handed nothing in: {listed([f'{g.name} ({g.id})' for g in absent], '; ')}."
-        if any(grade.total is None for grade in absent):
+        if not zero_missing and any(grade.total is None for grade in absent):
             yield "They keep what the gradebook has; --zero-missing enters 0 where it is empty."
     undated = [grade for grade in present if grade.lateness.days is None and not grade.is_final]
     if undated and (assignment.late.percent_per_day or assignment.late.slip_days):
-        needs_worksheet = any(
+        needs_worksheet = all(each.lateness.days is None for each in present) and any(
             each.person.submitter and each.person.submitter.system == "moodle" for each in undated
         )
         remedy = "give Moodle's worksheet, in English, as --gradebook, or " * needs_worksheet

@@ -22,6 +22,12 @@ def loosely(key: str) -> str:
     return re.sub(r"^0+(?=\d+$)", "", plain(key))
 
 
+def given_name_first(name: str) -> str:
+    """Canvas writes "Family, Given"."""
+    family, _, given = name.partition(",")
+    return plain(f"{given} {family}")
+
+
 class Index(Generic[T]):
     """Finds items by their keys. An exact key beats a loose one, and an id beats an alias."""
 
@@ -59,7 +65,12 @@ class Person:
     def aliases(self) -> list[str]:
         entry = self.entry
         listed = [entry.id, *entry.logins, *entry.registry_ids] if entry else []
-        return [self.name, *([self.own.name] if self.own else []), *listed]
+        return [
+            self.name,
+            given_name_first(self.name),
+            *([self.own.name] if self.own else []),
+            *listed,
+        ]
 
 
 class Roster:
@@ -110,7 +121,11 @@ def roster_of(
     people = [Person(each.id, each.name, each, each) for each in students]
     if gradebook is None:
         return Roster(people)
-    index = Index(gradebook.entries, lambda e: e.id, lambda e: (*e.logins, *e.registry_ids, e.name))
+    index = Index(
+        gradebook.entries,
+        lambda each: each.id,
+        lambda each: (*each.logins, *each.registry_ids, each.name, given_name_first(each.name)),
+    )
     group_names = set(map(plain, groups))
     matches = [
         []
@@ -124,6 +139,8 @@ def roster_of(
             person.entry, person.name = entries[0], entries[0].name or person.name
         elif entries:
             person.why_no_entry = "has no row that is theirs alone"
+        elif gradebook.system == "moodle" and (rows := index.with_id(person.id)):
+            person.why_no_entry = f"matches no row, as that number's has the name {rows[0].name}"
     taken = {each.id for each in people if plain(each.name) not in group_names or each.entry}
     for entry in (each for each in gradebook.entries if not claims[each.number]):
         free_id = f"row {entry.number + 1}" if entry.id in taken else entry.id

@@ -53,8 +53,9 @@ def test_canvas_changes_only_in_the_graded_cells(room, encoding, line_end):
     assert "It changes 1 existing mark: Two, B from 1 to 10.5." in room.said
 
 
-def test_folders_are_matched_by_login_or_name(room):
-    room.hand_in({"AOne/vector_add.cu": "right", "Two, B/vector_add.cu": "slow"})
+@pytest.mark.parametrize("name", ["Two, B", "B Two"])
+def test_folders_are_matched_by_login_or_name(room, name):
+    room.hand_in({"AOne/vector_add.cu": "right", f"{name}/vector_add.cu": "slow"})
     filled = fill(room, CANVAS.format("", "").encode(), "--column", "12")
     assert filled == CANVAS.format("15", "10.5").encode()
 
@@ -119,7 +120,7 @@ def test_names_are_matched_in_an_older_code_page(room, name, encoding):
 def test_a_moodle_group_is_not_taken_for_the_participant_with_its_number(room):
     room.hand_in({"Team Red_11_assignsubmission_file/vector_add.cu": "right"})
     assert fill(room, MOODLE.format("").encode()) == MOODLE.format("").encode()
-    assert "matches no row" in room.said
+    assert "matches no row, as that number's has the name A One" in room.said
 
 
 def test_a_comma_in_a_heading_is_not_taken_for_the_delimiter(room):
@@ -167,7 +168,8 @@ def test_a_groups_mark_goes_to_its_members(room, groups, file):
     assert fill(room, blank, *arguments) == CANVAS.format("12", "3").encode()
 
 
-def test_moodles_worksheet_serves_as_the_groups_file(room):
+@pytest.mark.parametrize("is_named", [True, False])
+def test_moodles_worksheet_serves_as_the_groups_file(room, is_named):
     sheet = (
         "Identifier,Full name,Status,Group,Grade,Maximum Grade\n"
         "Participant 11,A One,No submission,Default group,,10\n"
@@ -175,7 +177,9 @@ def test_moodles_worksheet_serves_as_the_groups_file(room):
         "Participant 13,C Three,Submitted,Team Red,{0},10\n"
     )
     room.hand_in({"Team Red_11_assignsubmission_file/vector_add.cu": "slow"})
-    filled = fill(room, sheet.format("").encode(), "--groups", room.folder / "book.csv")
+    filled = fill(
+        room, sheet.format("").encode(), *["--groups", room.folder / "book.csv"] * is_named
+    )
     assert filled == sheet.format("7").encode()
     assert room.totals == {"11": None, "12": 70, "13": 70}
 

@@ -93,6 +93,16 @@ def test_slip_days_last_the_term_however_often_an_assignment_is_graded(room):
     assert [days_late(room, name, 2)["total"] for name in ("hw2", "hw3")] == [100, 90]
 
 
+def test_slip_days_follow_a_student_into_another_course_system(room):
+    room.hand_in({"one_LATE_1_9_vector_add.cu": "right", "two_LATE_2_8_vector_add.cu": "right"})
+    sheet = 'Student,ID,hw1 (1)\nPoints Possible,,100\n"One, A",1,\n"Two, B",2,\n'
+    grade(room, "hw1", "--gradebook", room.file("canvas.csv", sheet), late="slip_days = 2")
+    student = from_moodle(room, "hw2", "Submitted - 1 day 3 hours late", late="slip_days = 2")
+    assert (student["total"], student["lateness"]["slip_days"]) == (90, 1)
+    assert student["attention"] == ["the slip days spent on hw1 were matched by name alone"]
+    assert "spent earlier by Two, B, who matches nobody" in room.said
+
+
 def test_slip_days_that_may_have_been_spent_are_flagged(room):
     assert "grade hw1 first" in days_late(room, "hw2", 2)["attention"][0]
     days_late(room, "hw1", 2)
