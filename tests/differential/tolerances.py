@@ -31,8 +31,8 @@ TOLERANCES = {
     r"angle __(expf|fdividef)": Tolerance(3 * FLOAT_ULP),
     r"angle __(logf|sinf|cosf)": Tolerance(2 * FLOAT_ULP, 2.0**-20.5),
     r"angle __powf": Tolerance(32 * FLOAT_ULP),
-    # nvcc 12 and 13 write different code for these.
-    r"f32 atan2": Tolerance(2 * FLOAT_ULP),
+    # Versions of nvcc write different code for these.
+    r"f32 (atan2|expm1)": Tolerance(2 * FLOAT_ULP),
     r"f64 asinh?\(": Tolerance(2 * DOUBLE_ULP),
     # Exact, but of two NaNs the GPU passes on whichever the assembler happened to put second.
     r"f64 (pow|fmod|remainder|fdim|nextafter)\(": Tolerance(0),
