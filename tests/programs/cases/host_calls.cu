@@ -294,3 +294,18 @@ CASE(host_assert, "crash") {
   assert(Array<int>(1).at(0) == 1);  // <- host_assert
   return true;
 }
+
+CASE(graph_drawn, "none") {
+  Array<int> data(kCount);
+  Stream stream;
+  cudaGraph_t graph;
+  cudaStreamBeginCapture(stream, cudaStreamCaptureModeGlobal);
+  for (int time = 0; time < 2; ++time) increment<<<1, kCount, 0, stream>>>(data);
+  cudaStreamEndCapture(stream, &graph);
+  std::FILE* const file = std::tmpfile();
+  char path[32], text[256] = {};
+  std::snprintf(path, sizeof path, "/proc/self/fd/%d", fileno(file));
+  cudaGraphDebugDotPrint(graph, path, 0);
+  return std::fread(text, 1, sizeof text - 1, file) > 0 && std::strstr(text, "increment") &&
+         std::strstr(text, " -> ");
+}

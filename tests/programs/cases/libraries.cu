@@ -1,6 +1,6 @@
 // Calls of cuBLAS and cuFFT. The headers are the simulator's own, even if the toolkit has NVIDIA's.
 #include "../../../harness/sim/libraries/include/cublas_v2.h"
-#include "../../../harness/sim/libraries/include/cufft.h"
+#include "../../../harness/sim/libraries/include/cufftXt.h"
 #include "cases.h"
 
 constexpr cublasOperation_t N = CUBLAS_OP_N;
@@ -125,4 +125,18 @@ CASE(one_plan_both_ways, "invalid-api") {
   cufftExecR2C(plan, signal, spectrum);
   cufftExecC2R(plan, spectrum, signal);  // <- one_plan_both_ways
   return true;
+}
+
+CASE(plan_from_data_types, "none") {
+  Array<float> signal(32);
+  Array<cufftComplex> spectrum(17);
+  set_ones<<<1, 32>>>(signal);
+  cufftHandle plan;
+  long long size = 32;
+  size_t work = 0;
+  cufftCreate(&plan);
+  cufftXtMakePlanMany(plan, 1, &size, nullptr, 1, 1, CUDA_R_32F, nullptr, 1, 1, CUDA_C_32F, 1,
+                      &work, CUDA_C_32F);
+  cufftExecR2C(plan, signal, spectrum);
+  return spectrum.at(0).x == 32 && spectrum.at(16).x == 0;
 }

@@ -28,7 +28,8 @@ _INSTEAD = (
         "cuRAND's host API",
         "draw the numbers in a kernel with <curand_kernel.h>, or on the host with <random>",
     ),
-    (r"cublas|cufft", "", "use one of the library's calls that docs/simulator.md lists"),
+    (r".* without --limit-scale", "", "use smaller sizes, or give that option"),
+    (r"cu(blas|fft|BLAS|FFT)", "", "use one of the library's calls that docs/simulator.md lists"),
     (
         r"cu(sparse|solver|dnn|tensor)|npp|nvjpeg",
         "a library that needs a GPU",
@@ -50,6 +51,21 @@ _INSTEAD = (
         r"cudaIpc|cudaMemPool(Export|Import)",
         "sharing between processes",
         "use threads of one process, which can share any pointer",
+    ),
+    (
+        r"cuda(Malloc|Free)\w+ in a graph|cudaGraphAddMem(Alloc|Free)Node",
+        "",
+        "allocate before the graph is made, and free after its last launch",
+    ),
+    (
+        r"cudaGraphConditional|a graph's conditional|launching a graph from a kernel",
+        "",
+        "let the host decide which graph to launch, and how often",
+    ),
+    (
+        r"a kernel that waits for what the host does",
+        "",
+        "set the flag before the launch, or order the work with an event",
     ),
 )
 

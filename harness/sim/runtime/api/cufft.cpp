@@ -1,10 +1,8 @@
 // The stand-ins for cuFFT.
-#include "sim/libraries/include/cufft.h"
-
 #include <algorithm>
-#include <span>
 
 #include "sim/libraries/fourier.h"
+#include "sim/libraries/include/cufftXt.h"
 #include "sim/runtime/api/library_call.h"
 
 namespace warpbook::sim::runtime {
@@ -30,6 +28,16 @@ const TransformType* find_transform(int type) {
   return found != std::end(kTypes) ? found : nullptr;
 }
 
+std::optional<cufftType> transform_between(cudaDataType input, cudaDataType output) {
+  if (input == CUDA_C_32F && output == CUDA_C_32F) return CUFFT_C2C;
+  if (input == CUDA_R_32F && output == CUDA_C_32F) return CUFFT_R2C;
+  if (input == CUDA_C_32F && output == CUDA_R_32F) return CUFFT_C2R;
+  if (input == CUDA_C_64F && output == CUDA_C_64F) return CUFFT_Z2Z;
+  if (input == CUDA_R_64F && output == CUDA_C_64F) return CUFFT_D2Z;
+  if (input == CUDA_C_64F && output == CUDA_R_64F) return CUFFT_Z2D;
+  return std::nullopt;
+}
+
 #define WARPBOOK_NAMED(result) result, #result
 
 void require_plan_argument(ApiCall& call, bool is_valid, const char* argument, cufftResult result,
@@ -41,15 +49,15 @@ void require_plan_argument(ApiCall& call, bool is_valid, const char* argument, c
 
 // How cufftPlanMany is told where the elements of one side lie.
 struct Embedding {
-  const int* sizes = nullptr;  // Null if they are packed.
-  int stride = 1;
-  int distance = 0;  // Between the signals of a batch.
+  std::vector<std::int64_t> sizes;  // Empty if they are packed.
+  std::int64_t stride = 1;
+  std::int64_t distance = 0;  // Between the signals of a batch.
 };
 
 struct PlanRequest {
-  std::vector<int> sizes;  // The one that varies slowest comes first.
+  std::vector<std::int64_t> sizes;  // The one that varies slowest comes first.
   cufftType type;
-  int batch = 1;
+  std::int64_t batch = 1;
   Embedding input = {}, output = {};
 };
 
@@ -57,7 +65,7 @@ libraries::Layout side_layout(const PlanRequest& request, bool is_input, bool in
   const TransformType& type = *find_transform(request.type);
   libraries::Layout layout{type.numbers};
   layout.is_complex = is_input ? type.complex_input : type.complex_output;
-  const bool is_packed = request.input.sizes == nullptr || request.output.sizes == nullptr;
+  const bool is_packed = request.input.sizes.empty() || request.output.sizes.empty();
   const Embedding embedding = is_packed ? Embedding{} : is_input ? request.input : request.output;
   std::int64_t stride = embedding.stride;
   const std::size_t rank = request.sizes.size();
@@ -65,10 +73,8 @@ libraries::Layout side_layout(const PlanRequest& request, bool is_input, bool in
     std::int64_t count = request.sizes[rank - 1 - axis], room = count;
     if (axis == 0 && type.complex_input != type.complex_output) {
       const std::int64_t half = count / 2 + 1;
-      if (layout.is_complex)
-        room = count = half;
-      else if (in_place)
-        room = 2 * half;  // A row of reals leaves room for its spectrum.
+      if (in_place) room = 2 * half;  // A row of reals leaves room for its spectrum.
+      if (layout.is_complex) room = count = half;
     }
     layout.axes[axis] = {count, stride};
     if (!is_packed) room = embedding.sizes[rank - 1 - axis];
@@ -80,7 +86,7 @@ libraries::Layout side_layout(const PlanRequest& request, bool is_input, bool in
 }
 
 void make_plan(ApiCall& call, FftPlan& plan, const PlanRequest& request) {
-  const auto is_positive = [](int size) { return size > 0; };
+  const auto is_positive = [](std::int64_t size) { return size > 0; };
   require_plan_argument(call, plan.type == 0, "plan, which is made already",
                         WARPBOOK_NAMED(CUFFT_INVALID_PLAN));
   require_plan_argument(call, !request.sizes.empty(), "rank", WARPBOOK_NAMED(CUFFT_INVALID_VALUE));
@@ -96,7 +102,8 @@ void make_plan(ApiCall& call, FftPlan& plan, const PlanRequest& request) {
   call.now().seconds += libraries::kMakePlanSeconds;
 }
 
-std::vector<int> sizes_of(int rank, const int* sizes) {
+template <typename Size>
+std::vector<std::int64_t> sizes_of(int rank, const Size* sizes) {
   if (rank < 1 || rank > 3 || sizes == nullptr) return {};
   return {sizes, sizes + rank};
 }
@@ -191,10 +198,12 @@ cufftResult cufftPlan3d(cufftHandle* plan, int nx, int ny, int nz, cufftType typ
 
 cufftResult cufftPlanMany(cufftHandle* plan, int rank, int* n, int* inembed, int istride, int idist,
                           int* onembed, int ostride, int odist, cufftType type, int batch) {
-  return new_plan(
-      __func__, plan,
-      PlanRequest{
-          sizes_of(rank, n), type, batch, {inembed, istride, idist}, {onembed, ostride, odist}});
+  return new_plan(__func__, plan,
+                  PlanRequest{sizes_of(rank, n),
+                              type,
+                              batch,
+                              {sizes_of(rank, inembed), istride, idist},
+                              {sizes_of(rank, onembed), ostride, odist}});
 }
 
 cufftResult cufftCreate(cufftHandle* plan) { return new_plan(__func__, plan, std::nullopt); }
@@ -215,10 +224,33 @@ cufftResult cufftMakePlan3d(cufftHandle plan, int nx, int ny, int nz, cufftType 
 cufftResult cufftMakePlanMany(cufftHandle plan, int rank, int* n, int* inembed, int istride,
                               int idist, int* onembed, int ostride, int odist, cufftType type,
                               int batch, size_t* workSize) {
-  return complete_plan(
-      __func__, plan,
-      {sizes_of(rank, n), type, batch, {inembed, istride, idist}, {onembed, ostride, odist}},
-      workSize);
+  return complete_plan(__func__, plan,
+                       {sizes_of(rank, n),
+                        type,
+                        batch,
+                        {sizes_of(rank, inembed), istride, idist},
+                        {sizes_of(rank, onembed), ostride, odist}},
+                       workSize);
+}
+
+cufftResult cufftXtMakePlanMany(cufftHandle plan, int rank, long long* n, long long* inembed,
+                                long long istride, long long idist, cudaDataType inputtype,
+                                long long* onembed, long long ostride, long long odist,
+                                cudaDataType outputtype, long long batch, size_t* workSize,
+                                cudaDataType /*executiontype*/) {
+  const std::optional<cufftType> type = transform_between(inputtype, outputtype);
+  if (!type) {
+    return with_plan(__func__, plan, [](ApiCall&, FftPlan&) {
+      throw Unsupported("cuFFT on other types than floats and doubles");
+    });
+  }
+  return complete_plan(__func__, plan,
+                       {sizes_of(rank, n),
+                        *type,
+                        batch,
+                        {sizes_of(rank, inembed), istride, idist},
+                        {sizes_of(rank, onembed), ostride, odist}},
+                       workSize);
 }
 
 cufftResult cufftSetStream(cufftHandle plan, cudaStream_t stream) {

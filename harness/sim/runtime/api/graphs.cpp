@@ -2,6 +2,8 @@
 #include "sim/runtime/api/graphs.h"
 
 #include <algorithm>
+#include <fstream>
+#include <iomanip>
 #include <utility>
 
 namespace warpbook::sim::runtime {
@@ -103,6 +105,23 @@ cudaError_t cudaGraphNodeFindInClone(cudaGraphNode_t* pNode, cudaGraphNode_t ori
 
 cudaError_t cudaGraphDestroy(cudaGraph_t graph) {
   return api(__func__, [&](ApiCall& call) { instance().graphs().destroy(call, handle_of(graph)); });
+}
+
+// Only names and edges are drawn, whatever the flags ask for.
+cudaError_t cudaGraphDebugDotPrint(cudaGraph_t graph, const char* path, unsigned /*flags*/) {
+  return api(__func__, [&](ApiCall& call) {
+    const Graph& drawn = instance().graphs().at(call, handle_of(graph));
+    std::ofstream file(&call.output(path, "path"));
+    file << "digraph {\n";
+    for (const auto& [handle, node] : drawn.nodes) {
+      file << "  " << handle << " [label=" << std::quoted(node.task.name) << "];\n";
+      for (const Handle earlier : node.dependencies) {
+        file << "  " << earlier << " -> " << handle << ";\n";
+      }
+    }
+    file << "}\n" << std::flush;
+    call.require_argument(file.good(), "path");
+  });
 }
 
 cudaError_t cudaGraphGetNodes(cudaGraph_t graph, cudaGraphNode_t* nodes, size_t* numNodes) {
