@@ -52,14 +52,15 @@ inline void decode(const json& from, Paths& to) {
 // WARPBOOK_SIM_OPTIONS: the defaults of every region, and what holds for the whole process.
 struct ProcessOptions : RegionOptions {
   std::string report;
+  std::string progress;
   int devices = 1;
   bool unlike_devices = false;
   std::uint64_t device_memory = std::uint64_t{8} << 30;
   Paths debug_ptx;
   Paths rehearsal_ptx;  // For the unoptimised pre-run.
   WARPBOOK_RECORD(checks, meter, patterns, seed, instruction_budget, limit_scale, sample_above,
-                  sample_instructions, fail, trace, record, report, devices, unlike_devices,
-                  device_memory, debug_ptx, rehearsal_ptx)
+                  sample_instructions, fail, trace, record, report, progress, devices,
+                  unlike_devices, device_memory, debug_ptx, rehearsal_ptx)
 };
 
 }  // namespace warpbook::records

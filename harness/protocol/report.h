@@ -136,7 +136,8 @@ struct TraceStep {
 struct UnsupportedUse {
   std::string what;
   std::vector<Site> sites;
-  WARPBOOK_RECORD(what, sites)
+  std::optional<Finding> too_long = {};  // For a launch that needs a larger `limit_scale`.
+  WARPBOOK_RECORD(what, sites, too_long)
 };
 
 // The GPU whose times are modelled.

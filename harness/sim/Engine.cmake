@@ -22,7 +22,8 @@ target_compile_options(warpbook_sim_engine PRIVATE
 set_target_properties(warpbook_sim_engine PROPERTIES UNITY_BUILD ON UNITY_BUILD_MODE GROUP)
 set_source_files_properties(${interpreter} PROPERTIES UNITY_GROUP interpreter)
 set_source_files_properties(${tensor_cores} PROPERTIES UNITY_GROUP tensor_cores)
-# The tracer's JSON would use up the interpreter's allowance for inlining.
-set_source_files_properties(${decoder} execute/trace.cpp PROPERTIES UNITY_GROUP decoder)
+# Code that seldom runs would use up the interpreter's allowance for inlining.
+set_source_files_properties(${decoder} execute/loop_probe.cpp execute/origin.cpp execute/trace.cpp
+                            execute/watchdog.cpp PROPERTIES UNITY_GROUP decoder)
 set_source_files_properties(${asynchronous} PROPERTIES UNITY_GROUP asynchronous)
 target_sources(warpbook_sim_core PRIVATE $<TARGET_OBJECTS:warpbook_sim_engine>)

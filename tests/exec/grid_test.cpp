@@ -87,35 +87,6 @@ TEST_F(Engine, OneLongBlockGivesALowerBound) {
   EXPECT_TRUE(result.sampled && result.lower_bound);
 }
 
-TEST_F(Engine, BillionsOfThreadsAreRefusedAtOnce) {
-  run(1 << 30, 1024, "");
-  EXPECT_EQ(found(), Names{"hang/too-much-work"});
-  EXPECT_EQ(result.instructions, 0);
-}
-
-TEST_F(Engine, AGridThatIsHeadingOverBudgetIsRefusedEarly) {
-  run(100'000, 1,
-      "mov.u32 %r0, 0;  L: add.u32 %r0, %r0, 1;  setp.lt.u32 %p0, %r0, 99;  @%p0 bra L;");
-  EXPECT_EQ(found(), Names{"hang/too-much-work"});
-  EXPECT_LT(result.instructions, launch.instruction_budget / 50);
-}
-
-TEST_F(Engine, ALongBlockIsAHangOnlyIfItReachesNoNewMemory) {
-  raw = memory.allocate(MemoryKind::kDevice, 0, 2'000'000);
-  launch.stall_budget = 100'000;
-  const auto walk = [&](int step) {
-    run(1, 1,
-        "mov.u64 %d0, " + std::to_string(raw->base) + R"(;  mov.u32 %r0, 0;
-      L:  st.global.u32 [%d0], %r0;  add.u64 %d0, %d0, )" +
-            std::to_string(step) + R"(;
-      add.u32 %r0, %r0, 1;  setp.lt.u32 %p0, %r0, 500000;  @%p0 bra L;)");
-  };
-  walk(4);
-  EXPECT_EQ(found(), Names{});
-  walk(0);
-  EXPECT_EQ(found(), Names{"hang/budget"});
-}
-
 TEST_F(Engine, ATraceFollowsOneThread) {
   const auto tracer = make_tracer({1, 0, 0}, {33, 0, 0});
   launch.observers = {tracer.get()};

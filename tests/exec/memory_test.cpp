@@ -46,7 +46,7 @@ TEST_F(Engine, RunningFromOneSharedArrayIntoTheNextIsOutOfBounds) {
 TEST_F(Engine, EachBadAccessHasItsKind) {
   const std::vector<std::pair<std::string, std::string>> cases = {
       {"ld.global.v2.u32 {%r0, %r1}, [%out+4];", "misaligned/read"},
-      {"ld.global.u64 %d0, [%out+32764];", "out-of-bounds/read"},
+      {"ld.const.v4.u32 {%r0, %r1, %r2, %r3}, [table];", "out-of-bounds/read"},
       {"ld.const.u32 %r0, [table+8];", "out-of-bounds/read"},
       {"st.shared.u32 [dynamic], 1;", "out-of-bounds/write"},
       {".local .align 4 .b8 own[8]; st.local.u32 [own+8], 1;", "out-of-bounds/write"},
@@ -61,6 +61,19 @@ TEST_F(Engine, EachBadAccessHasItsKind) {
     run(1, 32, body, ".const .align 4 .b8 table[8]; .extern .shared .align 16 .b8 dynamic[];");
     EXPECT_EQ(found(), Names{expected}) << body;
   }
+}
+
+TEST_F(Engine, MisalignmentComesBeforeAnOverrun) {
+  run(1, 1, "ld.global.u64 %d0, [%out+32764];");
+  EXPECT_EQ(found(), (Names{"misaligned/read", "out-of-bounds/read"}));
+  EXPECT_EQ(result.cuda_error, 716);
+}
+
+TEST_F(Engine, AStrayAddressIsTracedToItsPointerEvenNearAnotherBuffer) {
+  run(1, 1, "add.u64 %d0, %mine, 0xf0000000;  st.global.u32 [%d0], 1;");
+  ASSERT_EQ(found(), Names{"out-of-bounds/write"});
+  EXPECT_EQ(text(fact::kBuffer), "out");
+  EXPECT_EQ(number(fact::kOffset), 0xf0000000);
 }
 
 TEST_F(Engine, MemoryOfAnotherDeviceAndFreedMemoryAreRefused) {

@@ -135,6 +135,9 @@ TEST_F(Engine, OnlyLoopsThatCannotEndAreHangs) {
       {"L: bra L;", {"hang/endless-loop"}},
       {"L: st.global.u32 [%mine], 1;  bra L;", {"hang/endless-loop"}},
       {"L: red.global.add.u32 [%out], 1;  bar.sync 0;  bra L;", {"hang/budget"}},
+      {"mov.u32 %r1, 0;  L: ld.volatile.u32 %r2, [%out];  mov.u32 %r0, %clock;"
+       "setp.lt.u32 %p0, %r0, 100000;  mov.u32 %r0, 0;  @%p0 bra L;",
+       {}},
       {"L: mov.u32 %r0, %clock;  setp.lt.u32 %p0, %r0, 1000000;  @%p0 bra L;", {}},
       {".local .align 4 .b8 n[4];  st.local.u32 [n], 0;  L: ld.volatile.u32 %r1, [%out];"
        "ld.local.u32 %r0, [n];  add.u32 %r0, %r0, 1;  st.local.u32 [n], %r0;"

@@ -47,7 +47,9 @@ def diagnose_unsupported(
     locator = Locator(sources)
     locator.prepare(site for use in uses for site in use.sites)
     cases = [
-        Case(
+        replace(Case.read(use.too_long, locator), kind="unsupported", problem="too-long")
+        if use.too_long
+        else Case(
             "unsupported",
             "",
             1,

@@ -24,6 +24,7 @@ from warpbook.base.sources import Source, without_comments
 from warpbook.diagnostics import Diagnostic, diagnose_all, diagnose_unsupported
 from warpbook.diagnostics.compile_errors import explain_failure
 from warpbook.grading.linking import link_program
+from warpbook.grading.long_runs import ProgressLines
 from warpbook.records.findings import FindingRecord
 from warpbook.records.options import ProcessOptions
 from warpbook.records.report import Report, decode_report
@@ -282,12 +283,14 @@ def run_program(
         settings = replace(
             options or ProcessOptions(),
             report=str(path),
+            progress=str(scratch / "progress"),
             rehearsal_ptx=tuple(map(str, program.unoptimised_ptx)),
         )
         status = process.run(
             [program.executable, *arguments],
             env={**os.environ, "WARPBOOK_SIM_OPTIONS": encode(settings)},
             capture=False,
+            on_tick=ProgressLines(scratch / "progress").tick,
         ).status
         text = path.read_bytes()
     report = decode_report(text) if text else None

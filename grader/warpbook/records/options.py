@@ -35,6 +35,7 @@ class ProcessOptions(RegionOptions, frozen=True):
     """WARPBOOK_SIM_OPTIONS: the defaults of every region, and what holds for the whole process."""
 
     report: str | None = None
+    progress: str | None = None
     devices: int | None = None
     unlike_devices: bool | None = None
     device_memory: int | None = None

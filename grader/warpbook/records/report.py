@@ -128,6 +128,7 @@ class TraceStep(Record, frozen=True):
 class UnsupportedUse(Record, frozen=True):
     what: str
     sites: tuple[SiteRecord, ...]
+    too_long: FindingRecord | None = None  # For a launch that needs a larger `limit_scale`.
 
 
 class ModelledGpu(Record, frozen=True):

@@ -37,6 +37,8 @@ class DeviceMemory {
   // The allocation, live or freed, that holds `address` or in whose surrounding gap it falls.
   // Null for any other address, such as ordinary host memory. Valid for the whole launch.
   virtual Allocation* find(std::uint64_t address) = 0;
+  // Of an address that find() does not know: false if the host has nothing there either.
+  virtual bool is_host_memory(std::uint64_t /*address*/) const { return true; }
   // False for another device's memory without peer access.
   virtual bool can_reach(int device, const Allocation& allocation) const = 0;
   // Null if there is no room.

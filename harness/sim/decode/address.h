@@ -29,6 +29,10 @@ constexpr std::uint32_t middle_of_shared_cell(std::uint32_t cell) {
 // A frame has two cells: one for its local variables, then one for its parameters.
 inline constexpr std::uint64_t kLocalCellBytes = std::uint64_t{1} << 32;
 
+// Within the first, each array is moved up by a multiple of this: see local_arrays.h.
+inline constexpr std::uint64_t kLocalArrayStride = std::uint64_t{1} << 23;
+inline constexpr std::uint64_t kMaxLocalArrays = kLocalCellBytes / 2 / kLocalArrayStride - 1;
+
 constexpr std::uint64_t frame_address(std::uint64_t depth) {
   return base_of(Window::kLocal) + 2 * depth * kLocalCellBytes + kLocalCellBytes / 2;
 }

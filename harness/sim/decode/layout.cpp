@@ -48,6 +48,7 @@ std::uint32_t Layout::shared_address(const ptx::Variable& variable) {
     program_.dynamic_shared_alignment =
         std::clamp(variable.alignment, program_.dynamic_shared_alignment, kMaxSharedBytes);
     // All extern arrays are one and the same.
+    program_.extern_arrays.emplace_back(variable.name, value_named(variable.name));
     const auto dynamic = std::ranges::find(cells, true, &SharedCell::is_dynamic);
     if (dynamic != cells.end()) return entry->second = dynamic->address;
   }

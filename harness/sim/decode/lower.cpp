@@ -3,6 +3,7 @@
 
 #include "sim/core/unsupported_code.h"
 #include "sim/decode/builder.h"
+#include "sim/decode/local_arrays.h"
 
 namespace warpbook::sim::engine {
 namespace {
@@ -32,6 +33,7 @@ FunctionCode lower(const ptx::Function& function, const InstructionTable& table,
   const ptx::Instruction final_return{"ret", {}, {}, {}, -1};
   Builder builder(function, symbols, layout);
   FunctionCode& code = builder.code();
+  code.function.local_arrays = find_local_arrays(function);
   const std::vector<DeviceSite>& sites = symbols.module().sites;
   // Debug builds have a label on nearly every line, so only those that are branched to count.
   std::vector<bool> is_target(function.body.size() + 1);
@@ -51,7 +53,9 @@ FunctionCode lower(const ptx::Function& function, const InstructionTable& table,
     const bool has_site = instruction.site >= 0 && instruction.site < std::ssize(sites);
     const DeviceSite* site = has_site ? &sites[instruction.site] : nullptr;
     try {
-      code.instructions.push_back(builder.build(table.find(instruction), instruction, pc));
+      const auto moved = set_apart(instruction, code.function.local_arrays);
+      code.instructions.push_back(
+          builder.build(table.find(instruction), moved ? *moved : instruction, pc));
     } catch (const ptx::UnknownForm& form) {
       throw UnsupportedCode(form.what(), site);
     } catch (const Unsupported& detail) {

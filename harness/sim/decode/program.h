@@ -130,7 +130,7 @@ struct BasicBlock {
 };
 
 struct Slice {
-  std::uint32_t offset = 0;  // Among a frame's parameters.
+  std::uint32_t offset = 0;  // Among a frame's parameters, or its local variables.
   std::uint32_t size = 0;
 };
 
@@ -159,6 +159,7 @@ struct DecodedFunction {
   const ptx::Function* source = nullptr;
   std::uint32_t local_bytes = 0;
   std::uint32_t parameter_bytes = 0;  // Its own, and those of the calls that it makes.
+  std::vector<Slice> local_arrays;    // See local_arrays.h.
   std::vector<Slice> parameters;
   std::vector<Slice> results;
   std::vector<CallSite> calls;
@@ -243,6 +244,7 @@ struct Program {
   // Those among them that differ from one thread block to the next.
   std::vector<std::pair<Invariant, std::uint32_t>> block_invariants;
   std::vector<SharedCell> shared;
+  std::vector<std::pair<std::string, ValueId>> extern_arrays;  // Every name of the dynamic cell.
   std::uint32_t register_bytes = kFirstFreeRegister;
   std::uint32_t dynamic_shared_alignment = 16;
   std::uint32_t dynamic_shared_offset = 0;

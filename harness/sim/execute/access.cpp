@@ -264,8 +264,23 @@ void store(std::byte* registers, const alu::Operands& operands, LaneMask active)
   });
 }
 
+// A kernel that both sets and clears bits by atomics can build a mask in fresh memory, bit by bit.
+bool builds_masks(LaunchState& state) {
+  const auto has = [&](AtomicOperation operation) {
+    return std::ranges::any_of(state.context.program.instructions,
+                               [&](const InstructionInfo& info) {
+                                 return info.memory && info.memory->atomic == operation;
+                               });
+  };
+  if (!state.builds_masks)
+    state.builds_masks = has(AtomicOperation::kOr) && has(AtomicOperation::kAnd);
+  return *state.builds_masks;
+}
+
 // Reports atomics that build on memory which nobody has set.
-void require_defined_target(Warp& warp, const Op& op, const Part& part) {
+template <typename Lane>
+void require_defined_target(Warp& warp, const Op& op, const Part& part,
+                            const Lanes<Lane>& operands) {
   const auto kind = op.memory.atomic;
   const int size = op.memory.element_bytes;
   each_lane(part.lanes, [&](int lane) {
@@ -276,12 +291,17 @@ void require_defined_target(Warp& warp, const Op& op, const Part& part) {
       return;
     const Taint taint =
         taint_in_memory(warp, lane, op.pc, part.space, part.allocation, part.offset[lane], bits);
-    if (kind == AtomicOperation::kExchange) {
+    std::uint64_t now_defined = UINT64_MAX;
+    const bool is_bitwise = kind == AtomicOperation::kOr || kind == AtomicOperation::kAnd;
+    if (is_bitwise && builds_masks(*warp.state)) {
+      now_defined = ~bits | (kind == AtomicOperation::kOr ? operands[lane] : ~operands[lane]);
+      warp.shadow.set(op.registers[0], lane, bits, taint);
+    } else if (kind == AtomicOperation::kExchange) {
       warp.shadow.set(op.registers[0], lane, bits, taint);
     } else {
       report_use(warp, lane, op.pc, taint, "atomic");
     }
-    std::memset(defined, 0xff, size);
+    std::memcpy(defined, &now_defined, size);
   });
 }
 
@@ -294,6 +314,7 @@ void update(Warp& warp, const Op& op, const Part& part, bool continuation) {
   const Lane* first = warp.lanes<Lane>(op.source(1));
   const Lane* second = warp.lanes<Lane>(op.source(is_swap ? 2 : 1));
   Lanes<Word> before;
+  Lanes<Word> operands;  // The result may take their register.
   LaneMask failed = 0;
   LaneMask changed = 0;
   each_lane(part.lanes, [&](int lane) {
@@ -304,6 +325,7 @@ void update(Warp& warp, const Op& op, const Part& part, bool continuation) {
     const auto next = static_cast<Word>(function(old, operand, static_cast<Word>(second[lane])));
     std::memcpy(target, &next, sizeof next);
     before[lane] = old;
+    operands[lane] = operand;
     failed |= LaneMask{old != operand} << lane;
     changed |= LaneMask{old != next} << lane;
   });
@@ -313,7 +335,7 @@ void update(Warp& warp, const Op& op, const Part& part, bool continuation) {
   if (warp.shadow.any()) warp.shadow.clear(op.registers[0], part.lanes);
   if (part.defined != nullptr && !is_defined<sizeof(Word)>(part)) {
     if (warp.context->tracks_definedness) {
-      require_defined_target(warp, op, part);
+      require_defined_target(warp, op, part, operands);
     } else {
       each_index(
           part, [&](int, std::uint64_t at) { std::memset(part.defined + at, 0xff, sizeof(Word)); });

@@ -139,6 +139,7 @@ void start_block(LaunchState& state, Block& block, std::uint64_t index) {
   block.live_warps = kAllLanes >> (kWarpSize - block.warps.size());
   each_lane(block.busy_barriers, [&](int number) { block.barriers[number] = {}; });
   block.busy_barriers = 0;
+  block.first_exit = {};
   std::ranges::fill(block.shared.bytes, std::byte{kGarbage});
   std::ranges::fill(block.shared.defined, std::uint8_t{0});
   if (!block.taints.empty()) block.taints.clear();

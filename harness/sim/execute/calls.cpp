@@ -104,26 +104,50 @@ void unset_registers(Warp& warp, const DecodedFunction& function, LaneMask lanes
   }
 }
 
-[[noreturn]] void overflow(Warp& warp, int lane, std::uint32_t pc) {
+Finding& report_overflow(Warp& warp, int lane, FindingType type, std::uint32_t from) {
+  const std::uint32_t pc = warp.context->terminator_of(from).pc;
   Reporter& reporter = warp.state->reporter;
-  Finding* finding = reporter.add(FindingType::kStackOverflowCallDepth, pc);
-  finding->sites.push_back(reporter.site("call", warp, lane, pc));
-  finding->facts.set(fact::kDepth, warp.stacks[lane].frames.size());
-  warp.state->halt(kIllegalAddress);
+  Finding& finding = *reporter.add(type, pc);
+  finding.sites.push_back(reporter.site("call", warp, lane, pc));
+  finding.facts.set(fact::kDepth, warp.stacks[lane].frames.size());
+  return finding;
+}
+
+// CUDA makes room for any chain of calls that it can foresee, so only recursion counts.
+std::uint64_t recursion_bytes_of(const Launch& launch, const DecodedFunction& function) {
+  if (!function.reentrant || launch.frame_sizes == nullptr) return 0;
+  const auto found = launch.frame_sizes->find(function.source->name);
+  return found == launch.frame_sizes->end() ? 0 : found->second;
+}
+
+void check_room(Warp& warp, int lane, const Frame& frame) {
+  const Stack& stack = warp.stacks[lane];
+  const std::uint64_t limit = warp.context->launch.stack_bytes;
+  if (frame.recursion_bytes > limit &&
+      std::ranges::count(stack.frames, frame.function, &Frame::function) != 0) {
+    Finding& finding =
+        report_overflow(warp, lane, FindingType::kStackOverflowStackSize, frame.call);
+    finding.facts.set(fact::kLimitBytes, limit);
+    finding.facts.set(fact::kBytes, frame.recursion_bytes - stack.frames.back().recursion_bytes);
+    warp.state->halt(kIllegalAddress);
+  }
+  const std::size_t used =
+      frame.base + frame.function->frame_bytes() + stack.saved.size() * sizeof(std::uint32_t);
+  if (stack.frames.size() >= kMaxCallDepth || used > kMaxStackBytes) {
+    report_overflow(warp, lane, FindingType::kStackOverflowCallDepth, frame.call);
+    warp.state->halt(kIllegalAddress);
+  }
 }
 
 void enter(Warp& warp, Path& path, const CallSite& call, std::uint32_t from, std::uint32_t entry) {
   const Program& program = warp.context->program;
   const DecodedFunction& function = program.functions[program.basic_blocks[entry].function];
+  const std::uint64_t recursion_bytes = recursion_bytes_of(warp.context->launch, function);
   each_lane(path.lanes, [&](int lane) {
-    Stack& stack = warp.stacks[lane];
-    const Frame caller = stack.frames.back();
-    const Frame frame{&function, caller.base + caller.function->frame_bytes(), from};
-    const std::size_t used =
-        frame.base + function.frame_bytes() + stack.saved.size() * sizeof(std::uint32_t);
-    if (stack.frames.size() >= kMaxCallDepth || used > kMaxStackBytes) {
-      overflow(warp, lane, warp.context->terminator_of(from).pc);
-    }
+    const Frame caller = warp.stacks[lane].frames.back();
+    const Frame frame{&function, caller.base + caller.function->frame_bytes(), from,
+                      caller.recursion_bytes + recursion_bytes};
+    check_room(warp, lane, frame);
     if (function.reentrant) save_registers(warp, lane, function);
     push_frame(warp, lane, frame);
     copy_parameters(warp, lane, caller, call.arguments, frame, function.parameters);

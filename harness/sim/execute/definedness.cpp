@@ -105,6 +105,23 @@ void describe_memory(const LaunchContext& context, const Taint& taint, Finding& 
   if (taint.space != MemorySpace::kLocal) finding.facts.set(fact::kOffset, offset);
 }
 
+// Threads that left before a store to shared memory, and before the barrier that publishes it, are
+// the likely reason why a later read finds a gap.
+void point_to_early_exit(const Warp& warp, std::uint32_t read_pc, Finding& finding) {
+  const Barrier::Arrival& exit = warp.block->first_exit;
+  if (exit.pc == kNone || exit.pc >= read_pc) return;
+  const auto skipped =
+      std::span(warp.context->program.instructions).subspan(exit.pc, read_pc - exit.pc);
+  const auto store = std::ranges::find_if(skipped, [](const InstructionInfo& info) {
+    return info.is(AccessKind::kStore) && (info.memory->space == StateSpace::kShared ||
+                                           info.memory->space == StateSpace::kGeneric);
+  });
+  const auto is_barrier = [](const InstructionInfo& info) { return info.barrier.has_value(); };
+  if (std::none_of(store, skipped.end(), is_barrier)) return;
+  finding.sites.push_back(
+      warp.state->reporter.site("exit", warp.block->warps[exit.warp], exit.lane, exit.pc));
+}
+
 }  // namespace
 
 std::uint64_t RegisterShadow::bits(const Register& reg, int lane) const {
@@ -185,6 +202,9 @@ void report_use(Warp& warp, int lane, std::uint32_t pc, const Taint& taint, cons
   if (taint.pc != pc) finding->sites.push_back(state.reporter.site("use", warp, lane, pc));
   finding->facts.set(fact::kUse, use);
   if (taint.cause == Cause::kMemory) describe_memory(state.context, taint, *finding);
+  if (taint.cause == Cause::kMemory && taint.space == MemorySpace::kShared) {
+    point_to_early_exit(warp, taint.pc, *finding);
+  }
   if (from_shuffle) {
     finding->facts.set(fact::kMask, hexadecimal(taint.detail >> 32));
     finding->facts.set(fact::kSourceLane, taint.detail % kWarpSize);

@@ -5,6 +5,7 @@
 #include "sim/asynchronous/cluster.h"
 #include "sim/execute/block_order.h"
 #include "sim/execute/waits.h"
+#include "sim/execute/watchdog.h"
 #include "sim/model/model.h"
 
 namespace warpbook::sim::engine {
@@ -12,10 +13,6 @@ namespace {
 
 // The part of a sample that is spent on the first blocks, to learn how much work a block is.
 constexpr std::uint64_t kProbeShare = 16;
-// The part of the budget after which the whole grid's need is forecast.
-constexpr std::uint64_t kForecastShare = 64;
-// Starting a warp takes as long as this many instructions.
-constexpr std::uint64_t kWarpStartCost = 32;
 
 class Grid {
  public:
@@ -25,7 +22,8 @@ class Grid {
         cluster_size_(launch_.cluster.count()),
         blocks_(launch_.grid.count() / cluster_size_),
         order_(blocks_, launch_.seed, launch_.reverses_order),
-        may_sample_(launch_.sample_above != 0 && !launch_.cooperative) {
+        may_sample_(launch_.sample_above != 0 && !launch_.cooperative),
+        watchdog_(state, may_sample_) {
     const int per_sm =
         model::resident_blocks(state.context.gpu, static_cast<int>(launch_.block.count()),
                                launch_.registers_per_thread, state.context.shared_bytes);
@@ -37,7 +35,7 @@ class Grid {
 
   void run() {
     try {
-      if (!may_sample_) refuse_hopeless_grid();
+      watchdog_.check_grid();
       while ((!resident_.empty() || start_next()) && !state_.result.lower_bound) take_turns();
     } catch (const Halt&) {
       state_.result.stopped = true;
@@ -106,7 +104,7 @@ class Grid {
         if (progress != Progress::kStuck || each.live_warps == 0) return;
         if (report_barrier_deadlock(state_, each)) state_.halt(kLaunchTimeout);
       });
-      check_unfinished(block);
+      watchdog_.after_turn(block, resident_);
       ++position;
     }
     if (advanced || start_more()) return;
@@ -122,12 +120,9 @@ class Grid {
     if (block.cluster) {
       for (Observer* observer : launch_.observers) observer->on_cluster_finished(block.slot);
     }
-    finished_instructions_ += block.issued;
-    ++finished_;
-    state_.stall.on_block_finished();
     retire(position);
+    watchdog_.on_block_finished(block);
     if (may_sample_ && !has_sampled_) consider_sampling();
-    if (finished_ < blocks_ && (is_over_budget() || is_heading_over_budget())) refuse_grid();
   }
 
   // In growing batches, since each round looks at all that are resident.
@@ -141,85 +136,14 @@ class Grid {
 
   void consider_sampling() {
     const std::uint64_t allowance = launch_.sample_instructions;
-    if (finished_instructions_ < std::min(allowance, launch_.sample_above) / kProbeShare) return;
-    const double per_block = mean_instructions();
+    if (watchdog_.finished_instructions() < std::min(allowance, launch_.sample_above) / kProbeShare)
+      return;
+    const double per_block = watchdog_.mean_instructions();
     if (per_block * static_cast<double>(blocks_) <= static_cast<double>(launch_.sample_above))
       return;
     const std::uint64_t left = allowance - std::min(allowance, state_.result.instructions);
     order_.sample(static_cast<std::uint64_t>(static_cast<double>(left) / per_block));
     has_sampled_ = true;
-  }
-
-  Finding* report_limit(FindingType type, std::uint32_t pc) {
-    Finding* finding = state_.reporter.add(type, pc);
-    finding->facts.set(fact::kBudget, launch_.instruction_budget);
-    finding->facts.set(fact::kBlocks, blocks_ * cluster_size_);
-    finding->facts.set(fact::kBlocksFinished, finished_ * cluster_size_);
-    return finding;
-  }
-
-  // Every warp executes at least the kernel's first basic block.
-  void refuse_hopeless_grid() {
-    const std::uint64_t warps = (launch_.block.count() + kWarpSize - 1) / kWarpSize;
-    const std::uint64_t least =
-        warps * (kWarpStartCost + state_.context.program.basic_blocks[0].length);
-    if (launch_.instruction_budget == 0 || blocks_ <= launch_.instruction_budget / least) return;
-    if (blocks_ > 1) refuse_grid();
-  }
-
-  bool is_over_budget() const {
-    return launch_.instruction_budget != 0 &&
-           state_.result.instructions > launch_.instruction_budget;
-  }
-
-  // With a wide margin, since the first blocks may be the busiest.
-  bool is_heading_over_budget() const {
-    const std::uint64_t budget = launch_.instruction_budget;
-    if (may_sample_ || budget == 0 || finished_instructions_ < budget / kForecastShare)
-      return false;
-    return mean_instructions() * static_cast<double>(blocks_) > 2 * static_cast<double>(budget);
-  }
-
-  double mean_instructions() const {
-    return static_cast<double>(finished_instructions_) / static_cast<double>(finished_);
-  }
-
-  [[noreturn]] void refuse_grid() {
-    report_limit(FindingType::kHangTooMuchWork, 0);
-    state_.halt(kLaunchTimeout);
-  }
-
-  void check_unfinished(const Block& block) {
-    if (is_over_budget() && finished_instructions_ > state_.result.instructions / 2) refuse_grid();
-    if (!is_over_budget() && !state_.stall.has_run_out(state_)) return;
-    report_busiest(block.cluster ? **std::ranges::find_if(block.cluster->blocks, &Block::live_warps)
-                                 : block);
-    state_.halt(kLaunchTimeout);
-  }
-
-  void report_busiest(const Block& block) {
-    const Warp& warp = *std::ranges::max_element(
-        block.warps, {}, [](const Warp& each) { return each.live != 0 ? each.issued + 1 : 0; });
-    const Path& path = *std::ranges::max_element(
-        warp.paths, {}, [](const Path& each) { return each.state == Path::State::kReady; });
-    const std::uint32_t pc = loop_pc(path);
-    Finding* finding = report_limit(FindingType::kHangBudget, pc);
-    finding->facts.set(fact::kBudget,
-                       is_over_budget() ? launch_.instruction_budget : state_.result.instructions);
-    finding->sites.push_back(state_.reporter.site("loop", warp, first_lane(path.lanes), pc));
-  }
-
-  // A loop's condition says more than its first statement, and often comes last.
-  std::uint32_t loop_pc(const Path& path) const {
-    const Program& program = state_.context.program;
-    const BasicBlock& basic_block = program.basic_blocks[path.basic_block];
-    std::uint32_t pc = basic_block.first_pc + basic_block.length - 1;
-    const auto has_line = [&](std::uint32_t at) {
-      const DeviceSite* site = program.instructions[at].site;
-      return site != nullptr && !site->empty() && site->back().line != 0;
-    };
-    while (pc > 0 && !has_line(pc)) --pc;
-    return pc;
   }
 
   [[noreturn]] void report_hang() {
@@ -238,7 +162,8 @@ class Grid {
 
   void report_parked(const Warp& warp, const Path& path) {
     const bool waits = !path.awaited->empty();
-    const std::uint32_t pc = waits ? path.awaited->back().pc : loop_pc(path);
+    const std::uint32_t pc =
+        waits ? path.awaited->back().pc : loop_pc(state_.context.program, path);
     Finding* finding =
         state_.reporter.add(waits ? FindingType::kHangSpinWait : FindingType::kHangEndlessLoop, pc,
                             kNone, std::popcount(path.lanes));
@@ -255,10 +180,9 @@ class Grid {
   const bool may_sample_;
   bool has_sampled_ = false;
   std::uint64_t residency_ = 0;
-  std::uint64_t finished_ = 0;
-  std::uint64_t finished_instructions_ = 0;
   std::vector<std::unique_ptr<Block>> resident_;
   std::vector<std::unique_ptr<Block>> idle_;
+  Watchdog watchdog_;  // Last, since its probes point into the blocks.
 };
 
 }  // namespace

@@ -73,6 +73,22 @@ LaunchInfo describe_launch(const LaunchContext& context) {
   return info;
 }
 
+void note_aliased_extern_arrays(LaunchState& state) {
+  const Program& program = state.context.program;
+  if (program.extern_arrays.size() < 2) return;
+  Finding& note = *state.reporter.add(FindingType::kOutOfBoundsAliasedExtern, 0);
+  for (const std::size_t index : {1, 0}) {
+    const ValueId array = program.extern_arrays[index].second;
+    const auto use = std::ranges::find_if(program.instructions, [&](const InstructionInfo& info) {
+      return info.site != nullptr && std::ranges::count(info.reads, array) != 0;
+    });
+    note.sites.push_back(
+        {"access", use != program.instructions.end() ? *use->site : DeviceSite{}, {}, {}, {}});
+  }
+  note.facts.set(fact::kFirst, declared_name(program.extern_arrays[1].first));
+  note.facts.set(fact::kSecond, declared_name(program.extern_arrays[0].first));
+}
+
 void spread_counts(LaunchState& state) {
   ExecutionCounts& counts = state.counts;
   for (std::size_t index = 0; index < state.context.program.basic_blocks.size(); ++index) {
@@ -152,6 +168,7 @@ LaunchResult LoadedModule::run(const Launch& launch, FindingLog& findings) {
   engine::LaunchState state(context, findings);
   const LaunchInfo info = engine::describe_launch(context);
   for (Observer* observer : launch.observers) observer->on_launch_begin(info);
+  engine::note_aliased_extern_arrays(state);
   engine::run_grid(state);
   state.reporter.flush();
   engine::spread_counts(state);

@@ -9,6 +9,7 @@
 #include "sim/core/observer.h"
 #include "sim/decode/kernel_info.h"
 #include "sim/decode/table.h"
+#include "sim/ptx/fatbin.h"
 
 namespace warpbook::sim {
 
@@ -28,9 +29,12 @@ struct Launch {
   bool track_definedness = true;
   std::uint64_t instruction_budget = 0;  // Warp instructions; past it the launch is a `hang`.
   std::uint64_t print_limit = 16 << 20;  // Bytes; past it printf is a flood.
-  // Work during which no block finishes; past it the launch is a `hang`. See stall.h. 0 is no
-  // limit.
+  // Work during which no block finishes; past it the loops are probed. See stall.h. 0 is no limit.
   std::uint64_t stall_budget = 300'000'000;
+  bool is_patient = false;  // A loop that may yet end runs on, even if no counter says when.
+  // Recursion may take `stack_bytes`, in frames of these sizes. Null is no limit.
+  const ptx::FrameSizes* frame_sizes = nullptr;
+  std::uint64_t stack_bytes = 0;
   // If not 0: a grid whose first blocks show that it needs more warp instructions than this is
   // not finished. A spread of blocks worth about `sample_instructions` runs instead.
   std::uint64_t sample_above = 0;
@@ -39,6 +43,7 @@ struct Launch {
   std::vector<Observer*> observers;
   std::function<const alu::Texture*(std::uint64_t handle)> find_texture;  // Null if unknown.
   std::function<void(std::string_view)> print;
+  std::function<void(std::optional<double> share_done)> on_progress;  // Now and then.
 };
 
 struct LaunchResult {

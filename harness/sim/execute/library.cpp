@@ -41,6 +41,10 @@ class LibraryCall : public FormatArguments {
     const Allocation* allocation = state_.context.memory.allocate(
         MemoryKind::kHeap, state_.context.device, std::max<std::uint64_t>(argument(0), 1));
     give(allocation != nullptr ? allocation->base : 0);
+    if (allocation != nullptr) return;
+    if (Finding* note = report(FindingType::kInvalidPointerHeapFull)) {
+      note->facts.set(fact::kBytes, argument(0));
+    }
   }
 
   void release() {

@@ -84,7 +84,7 @@ void add_displacement(std::byte* registers, const alu::Operands& operands, LaneM
 
 void read_clock(std::byte* registers, const alu::Operands& operands, LaneMask active) {
   Warp& warp = warp_of(registers);
-  warp.watch.stop();  // A loop that waits for the clock will end by itself.
+  warp.watch.on_clock_read();
   const std::uint64_t now = warp.issued * kTicksPerInstruction + warp.slept++;
   each_lane(active, [&](int lane) { warp.set(op_of(operands).registers[0], lane, now); });
 }

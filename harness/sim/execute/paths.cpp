@@ -89,7 +89,12 @@ bool select_path(Warp& warp) {
 Path& split_off(Warp& warp, LaneMask lanes, std::uint32_t basic_block) {
   Path& last = warp.paths.back();
   last.lanes &= ~lanes;
-  Path path{State::kReady, 0, basic_block, lanes, last.depth, last.reconvergence, {}};
+  Path path{.basic_block = basic_block,
+            .lanes = lanes,
+            .depth = last.depth,
+            .last_condition = last.last_condition,
+            .reconvergence = last.reconvergence,
+            .awaited = {}};
   return *warp.paths.insert(warp.paths.end() - 1, std::move(path));
 }
 
@@ -102,6 +107,9 @@ void add_reconvergence_point(Warp& warp, std::uint32_t basic_block, std::uint32_
 }
 
 void exit_lanes(Warp& warp, LaneMask lanes) {
+  if (Barrier::Arrival& first = warp.block->first_exit; first.pc == kNone) {
+    first = {warp.paths.back().last_condition, warp.index, first_lane(lanes)};
+  }
   if ((warp.paths.back().lanes &= ~lanes) == 0) warp.paths.pop_back();
   warp.live &= ~lanes;
   if (warp.live == 0) warp.block->live_warps &= ~lane_bit(warp.index);

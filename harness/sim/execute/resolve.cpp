@@ -1,11 +1,14 @@
 #include "sim/execute/resolve.h"
 
 #include "sim/asynchronous/cluster.h"
+#include "sim/execute/origin.h"
 
 namespace warpbook::sim::engine {
 namespace {
 
 constexpr std::uint64_t kNullPageBytes = 1 << 20;
+// An address within this of a buffer is taken to be meant for it.
+constexpr std::uint64_t kNearBytes = 1 << 20;
 
 class Resolver {
  public:
@@ -16,15 +19,17 @@ class Resolver {
     const std::optional<MemoryRegion> region = find();
     if (!region) return std::nullopt;
     const std::uint64_t within = address_ - region->address;
+    // Both may hold. A GPU often lets an overrun pass, but stops at a misaligned access.
+    const bool is_misaligned = address_ % request_.size != 0;
+    if (is_misaligned) {
+      state_.fail(kMisalignedAddress);
+      refuse(is_write() ? FindingType::kMisalignedWrite : FindingType::kMisalignedRead, *region);
+    }
     if (within >= region->size || region->size - within < request_.size) {
       return refuse(is_write() ? FindingType::kOutOfBoundsWrite : FindingType::kOutOfBoundsRead,
                     *region);
     }
-    if (address_ % request_.size != 0) {
-      state_.fail(kMisalignedAddress);
-      return refuse(is_write() ? FindingType::kMisalignedWrite : FindingType::kMisalignedRead,
-                    *region);
-    }
+    if (is_misaligned) return std::nullopt;
     if (is_write() && region->space == MemorySpace::kConstant)
       return invalid(FindingType::kInvalidPointerReadOnly);
     if (request_.kind == AccessKind::kAtomic && region->space == MemorySpace::kLocal) {
@@ -58,10 +63,18 @@ class Resolver {
     MemoryRegion& recent = state_.recent_regions[request_.pc % state_.recent_regions.size()];
     if (address_ - recent.address < recent.size) return recent;
     const Allocation* allocation = state_.context.memory.find(address_);
-    if (allocation == nullptr) {
-      return invalid(address_ + kNullPageBytes < 2 * kNullPageBytes
-                         ? FindingType::kInvalidPointerNull
-                         : FindingType::kInvalidPointerHostMemory);
+    if (allocation == nullptr && address_ + kNullPageBytes < 2 * kNullPageBytes) {
+      return invalid(FindingType::kInvalidPointerNull);
+    }
+    if (allocation == nullptr ||
+        address_ - allocation->base + kNearBytes >= allocation->size + 2 * kNearBytes) {
+      const StrayAccess& stray = stray_access();
+      if (stray.origin == nullptr && allocation == nullptr) {
+        return invalid(stray.is_on_host ? FindingType::kInvalidPointerHostMemory
+                                        : FindingType::kInvalidPointerWild);
+      }
+      if (allocation == nullptr) state_.fail(kIllegalAddress);
+      if (stray.origin != nullptr) allocation = stray.origin;
     }
     const bool is_constant = allocation->kind == MemoryKind::kConstant;
     const MemoryRegion region{allocation->base,
@@ -79,6 +92,16 @@ class Resolver {
       return refuse(FindingType::kInvalidPointerOtherDevice, region);
     }
     return recent = region;
+  }
+
+  // Its first stray address stands for all those of an instruction.
+  const StrayAccess& stray_access() {
+    const auto [entry, is_new] = state_.stray_accesses.try_emplace(request_.pc);
+    if (is_new) {
+      entry->second = {find_origin(warp_, request_.pc),
+                       state_.context.memory.is_host_memory(address_)};
+    }
+    return entry->second;
   }
 
   std::optional<MemoryRegion> find_shared() {
@@ -118,9 +141,23 @@ class Resolver {
     const bool is_parameter = cell % 2 != 0;
     if (depth >= frames.size()) return invalid(FindingType::kInvalidPointerReturnedFrame);
     const DecodedFunction& function = *frames[depth].function;
-    return MemoryRegion{frame_address(depth) + (is_parameter ? kLocalCellBytes : 0),
-                        is_parameter ? function.parameter_bytes : function.local_bytes,
-                        frames[depth].base + (is_parameter ? function.parameters_at() : 0),
+    std::uint64_t first = frame_address(depth);
+    Slice slice{0, function.local_bytes};
+    const std::uint64_t array = (address_ - first + kLocalArrayStride / 2) / kLocalArrayStride - 1;
+    if (is_parameter) {
+      first += kLocalCellBytes;
+      slice = {function.parameters_at(), function.parameter_bytes};
+    } else if (array < function.local_arrays.size()) {
+      slice = function.local_arrays[array];
+      first += (array + 1) * kLocalArrayStride + slice.offset;
+      if (!is_write()) {  // The compiler may widen a load to the end of its aligned word.
+        const std::uint32_t end = slice.offset + slice.size + request_.size - 1;
+        slice.size = std::min(end - end % request_.size, function.local_bytes) - slice.offset;
+      }
+    }
+    return MemoryRegion{first,
+                        slice.size,
+                        frames[depth].base + slice.offset,
                         warp_.local.bytes.data(),
                         warp_.local.defined.data(),
                         nullptr,

@@ -36,6 +36,7 @@ void SpinWatch::read(const Warp& warp, const std::byte* memory, std::uint32_t si
 
 void SpinWatch::anchor(const Warp& warp, const Path& path) {
   anchored_ = true;
+  has_read_clock_ = false;
   basic_block_ = path.basic_block;
   depth_ = path.depth;
   lanes_ = path.lanes;
@@ -65,7 +66,7 @@ SpinWatch::Verdict SpinWatch::at_loop_head(const Warp& warp, const Path& path) {
   if (path.basic_block != basic_block_ || path.depth != depth_ || path.lanes != lanes_)
     return Verdict::kWorking;
 
-  bool is_same = true;
+  bool is_same = !has_read_clock_;
   const std::byte* before = registers_.data();
   for (const Register& reg : loop_state(warp, path)) {
     is_same = is_same && std::memcmp(before, warp.registers + reg.at, bytes_of(reg.storage)) == 0;

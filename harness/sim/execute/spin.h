@@ -48,6 +48,8 @@ class SpinWatch {
     if (issued >= rests_until_) active_ = true;
   }
   void stop() { active_ = anchored_ = false; }
+  // The loop may have a deadline, so it cannot be parked. It may still give up its turn.
+  void on_clock_read() { has_read_clock_ = true; }
   void on_return(std::uint32_t depth) { anchored_ = anchored_ && depth >= depth_; }
   void reset() { rests_until_ = 0; }
 
@@ -61,6 +63,7 @@ class SpinWatch {
   bool active_ = false;
   bool polled_ = false;
   bool anchored_ = false;
+  bool has_read_clock_ = false;  // Since the anchor.
   std::uint64_t rests_until_ = 0;
   std::uint32_t basic_block_ = 0;
   std::uint32_t depth_ = 0;

@@ -22,6 +22,8 @@ std::uint64_t weight_of(const InstructionInfo& info, Terminator terminator,
   return 4 * counts.warps + counts.lanes / 2;
 }
 
+}  // namespace
+
 std::uint64_t work_so_far(const LaunchState& state) {
   std::uint64_t work = 0;
   for (std::size_t index = 0; index < state.basic_block_counts.size(); ++index) {
@@ -36,8 +38,6 @@ std::uint64_t work_so_far(const LaunchState& state) {
   }
   return work;
 }
-
-}  // namespace
 
 void StallMeter::on_access(std::uint32_t pc, std::uint64_t address) {
   auto seen = pages_[scramble(address / kPageBytes ^ std::uint64_t{pc} << 40) % kPageBits];

@@ -1,4 +1,4 @@
-// Ends an endless loop that keeps changing things, long before the launch's whole budget is gone.
+// Says when a launch has gone so long without finishing a block that it needs a closer look.
 //
 // It weighs the work done since a block last finished, roughly by how long that takes to simulate.
 // Reaching memory for the first time earns more, so one thread may walk through a large array.
@@ -12,11 +12,13 @@ namespace warpbook::sim::engine {
 
 struct LaunchState;
 
+std::uint64_t work_so_far(const LaunchState& state);
+
 class StallMeter {
  public:
   bool is_running() const { return !pages_.empty(); }
   void on_access(std::uint32_t pc, std::uint64_t address);
-  void on_block_finished() {
+  void restart() {
     pages_.clear();
     next_look_.reset();
   }

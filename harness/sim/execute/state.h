@@ -47,15 +47,17 @@ struct Path {
   std::uint8_t barrier = 0;
   std::uint32_t basic_block = 0;  // The next to execute, or the one at whose end they wait.
   LaneMask lanes = 0;
-  std::uint32_t depth = 0;  // Of calls.
+  std::uint32_t depth = 0;               // Of calls.
+  std::uint32_t last_condition = kNone;  // The pc of its latest guarded terminator.
   std::shared_ptr<const ReconvergencePoint> reconvergence;
   std::shared_ptr<const std::vector<Read>> awaited;  // When parked: what must change.
 };
 
 struct Frame {
   const DecodedFunction* function;
-  std::uint32_t base;  // In the thread's local memory.
-  std::uint32_t call;  // The basic block whose terminator made it.
+  std::uint32_t base;                 // In the thread's local memory.
+  std::uint32_t call;                 // The basic block whose terminator made it.
+  std::uint64_t recursion_bytes = 0;  // Of a GPU's stack, for this frame and those below it.
 };
 
 struct Stack {
@@ -79,6 +81,7 @@ struct LaunchContext;
 struct LaunchState;
 struct Block;
 struct MatrixState;
+class LoopProbe;
 
 struct Warp {
   struct alignas(64) Slot {
@@ -99,6 +102,7 @@ struct Warp {
   bool runs_long = false;  // It used up its last turn, so the next watches for an endless loop.
   RegisterShadow shadow;
   SpinWatch watch;
+  LoopProbe* probe = nullptr;
   std::vector<Stack> stacks;  // By lane; empty if the program needs none.
   ShadowedBytes local;
   std::uint32_t local_stride = 0;
@@ -162,6 +166,7 @@ struct Block {
   ShadowedBytes shared;
   MemoryTaints taints;
   std::array<Barrier, kBarriersPerBlock> barriers;
+  Barrier::Arrival first_exit;  // The first thread to exit, and the condition that sent it.
   std::shared_ptr<Mbarriers> mbarriers;       // Null until it has one.
   std::shared_ptr<Cluster> cluster;           // Null unless the launch or its code has clusters.
   std::vector<std::unique_ptr<Block>> peers;  // A cluster's first block owns the others.
@@ -180,6 +185,12 @@ struct MemoryRegion {
   std::uint8_t* defined = nullptr;
   const Allocation* allocation = nullptr;
   MemorySpace space = MemorySpace::kGlobal;
+};
+
+// What is known of an instruction whose address lay far from every buffer.
+struct StrayAccess {
+  const Allocation* origin = nullptr;
+  bool is_on_host = false;
 };
 
 // Thrown to end a launch early, once the finding has been made.
@@ -229,7 +240,9 @@ struct LaunchState {
   StallMeter stall;
   std::uint64_t printed_bytes = 0;
   std::uint64_t bad_accesses = 0;
-  std::uint64_t multiply_adds = 0;  // That the tensor cores have computed.
+  std::uint64_t multiply_adds = 0;                      // That the tensor cores have computed.
+  std::map<std::uint32_t, StrayAccess> stray_accesses;  // By pc.
+  std::optional<bool> builds_masks;                     // See access.cpp.
   LaunchResult result;
 
   // The first error is the one that sticks.

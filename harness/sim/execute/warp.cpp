@@ -1,4 +1,5 @@
 // The interpreter's inner loop: one warp's turn.
+#include "sim/execute/loop_probe.h"
 #include "sim/execute/waits.h"
 
 namespace warpbook::sim::engine {
@@ -147,7 +148,12 @@ bool follow_path(Warp& warp, std::uint64_t turn_ends) {
     state.basic_block_counts[index].lanes += lane_count;
 
     const Op* op = ops + basic_block.first_op;
-    for (const Op* end = op + basic_block.op_count; op != end; ++op) {
+    const Op* const end = op + basic_block.op_count;
+    if (warp.probe != nullptr) [[unlikely]] {
+      warp.probe->run(index, lanes);
+      op = end;
+    }
+    for (; op != end; ++op) {
       if (warp.shadow.any()) [[unlikely]] {
         run_with_shadow(warp, *op, lanes);
       } else {
@@ -159,6 +165,7 @@ bool follow_path(Warp& warp, std::uint64_t turn_ends) {
     if (passing != 0 && op->guarded) {
       if (warp.shadow.any()) require_defined(warp, op->guard, lanes, op->pc, "branch");
       passing = warp.passing(*op, lanes);
+      path.last_condition = op->pc;
     }
     if (passing == 0) {
       ++index;

@@ -2,6 +2,8 @@
 
 #include <elf.h>
 
+#include <algorithm>
+#include <array>
 #include <cstring>
 #include <optional>
 
@@ -55,6 +57,18 @@ struct Attribute {
 struct RegisterCount {
   std::uint32_t symbol;
   std::int32_t registers;
+};
+
+// The start of a record in .debug_frame, in 64-bit DWARF. A function's rules follow it.
+struct [[gnu::packed]] FrameDescription {
+  static constexpr std::uint64_t kCommonEntry = ~std::uint64_t{0};
+  static constexpr std::uint64_t kBytesBeforeId = 12;
+
+  std::uint32_t escape;
+  std::uint64_t bytes;  // From `id` on.
+  std::uint64_t id;
+  std::uint64_t code_offset;
+  std::uint64_t code_bytes;
 };
 
 Bytes slice(Bytes bytes, std::uint64_t offset, std::uint64_t size) {
@@ -126,6 +140,49 @@ std::map<std::string, int> read_register_counts(const Cubin& cubin) {
   return counts;
 }
 
+// The operand of the first DW_CFA_def_cfa on R1, which is the stack pointer.
+std::uint64_t frame_size_in(Bytes rules) {
+  constexpr std::array<std::uint8_t, 5> kDefineFrame = {0x0c, 0x81, 0x80, 0x80, 0x28};
+  std::uint64_t size = 0;
+  auto at = std::ranges::search(rules, std::as_bytes(std::span(kDefineFrame))).end();
+  for (int shift = 0; at != rules.end() && shift < 32; ++at, shift += 7) {
+    size |= (std::to_integer<std::uint64_t>(*at) & 0x7f) << shift;
+    if (*at < std::byte{0x80}) break;
+  }
+  return size;
+}
+
+// ptxas gives each kernel its own copy of a function, called $KERNEL$FUNCTION. The smallest counts.
+FrameSizes read_frame_sizes(const Cubin& cubin) {
+  const Bytes frames = cubin.section(".debug_frame");
+  std::multimap<std::pair<std::uint64_t, std::uint64_t>, std::uint64_t> by_code;
+  for (std::uint64_t at = 0; frames.size() - at >= sizeof(FrameDescription);) {
+    const auto entry = read<FrameDescription>(frames, at);
+    const std::uint64_t room = frames.size() - at - FrameDescription::kBytesBeforeId;
+    if (entry.escape != UINT32_MAX || entry.bytes > room) break;
+    const Bytes whole = frames.subspan(at, FrameDescription::kBytesBeforeId + entry.bytes);
+    at += whole.size();
+    if (entry.id == FrameDescription::kCommonEntry || whole.size() < sizeof entry) continue;
+    by_code.emplace(std::pair(+entry.code_offset, +entry.code_bytes),
+                    frame_size_in(whole.subspan(sizeof entry)));
+  }
+  const Bytes symbols = cubin.section(".symtab");
+  const Bytes names = cubin.section(".strtab");
+  FrameSizes sizes;
+  for (std::uint64_t at = 0; at + sizeof(Elf64_Sym) <= symbols.size(); at += sizeof(Elf64_Sym)) {
+    const auto symbol = read<Elf64_Sym>(symbols, at);
+    if (ELF64_ST_TYPE(symbol.st_info) != STT_FUNC) continue;
+    const std::string_view name = string_at(names, symbol.st_name);
+    const std::string function(name.substr(name.rfind('$') + 1));
+    const auto [first, last] = by_code.equal_range({symbol.st_value, symbol.st_size});
+    for (auto frame = first; frame != last; ++frame) {
+      std::uint64_t& size = sizes.try_emplace(function, frame->second).first->second;
+      size = std::min(size, frame->second);
+    }
+  }
+  return sizes;
+}
+
 }  // namespace
 
 Bytes unwrap_fat_binary(const void* wrapper) {
@@ -153,6 +210,7 @@ FatBinary read_fat_binary(Bytes bytes) {
       saw_compressed_ptx |= entry.kind == kPtxEntry;
     } else if (entry.kind == kMachineCodeEntry) {
       result.registers_per_thread = read_register_counts(Cubin(payload));
+      result.frame_sizes = read_frame_sizes(Cubin(payload));
     } else if (entry.kind == kPtxEntry &&
                (!ptx_architecture || entry.architecture < *ptx_architecture)) {
       ptx_architecture = entry.architecture;  // The oldest target uses the fewest instructions.

@@ -161,7 +161,7 @@ void Report::add_unsupported(const std::string& what, const HostSite& call,
 void Report::add_internal_error(const std::string& what) { lists_->internal_errors.insert(what); }
 
 bool Report::has_unsupported() const {
-  return !lists_->unsupported.empty() || !lists_->internal_errors.empty();
+  return too_long || !lists_->unsupported.empty() || !lists_->internal_errors.empty();
 }
 
 std::string Report::to_json() const {
@@ -171,6 +171,12 @@ std::string Report::to_json() const {
   report.gpu = {std::string(gpu->name), gpu->sms, 1 / gpu->seconds.dram_byte, peak};
   for (const Finding& finding : findings.findings()) {
     (finding.is_note ? report.notes : report.findings).push_back(record_of(finding));
+  }
+  if (too_long) {
+    records::UnsupportedUse& use = report.unsupported.emplace_back();
+    use.what = "a launch that is this long";
+    use.too_long = record_of(*too_long);
+    use.sites = use.too_long->sites;
   }
   for (const auto& [what, sites] : lists_->unsupported) {
     report.unsupported.push_back({what, {}});

@@ -41,6 +41,7 @@ class Report {
   const GpuSpec* gpu = nullptr;  // The modelled one. It must be set before to_json.
   FindingLog findings;
   std::unique_ptr<Recorder> recorder;  // Null unless a recording was asked for.
+  std::optional<Finding> too_long;  // What stopped a launch that is our limit. See long_launches.h.
   std::map<std::string, std::uint64_t, std::less<>> api_calls;
   bool sampled = false;
   bool injected = false;

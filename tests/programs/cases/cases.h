@@ -2,6 +2,7 @@
 //
 // CASE(name, "kind") must give that finding ("a|b": either) on a line marked `// <- name`.
 // A kind may name its problem, as in "race/no-acquire". After "note ", it must be only a note.
+// CASE(name, "unsupported") must be refused there, as the simulator's limit.
 // CASE(name, "none") is a right program: it must give no finding, and return true.
 #pragma once
 

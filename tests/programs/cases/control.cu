@@ -215,7 +215,7 @@ CASE(runaway_recursion, "stack-overflow") {
 __global__ void billions_of_threads(int* out, int n) {
   if (blockIdx.x < n) out[global_index()] = 1;
 }
-CASE(billions_of_threads, "hang") {
+CASE(billions_of_threads, "unsupported") {
   Array<int> out(1024);
   billions_of_threads<<<1 << 22, 1024>>>(out, 1);  // <- billions_of_threads
   return true;
@@ -236,7 +236,7 @@ __global__ void far_too_much_work(unsigned* out, int rounds) {
   for (int k = 0; k < rounds; ++k) state = state * state + 1;
   atomicAdd(out, state);
 }
-CASE(far_too_much_work, "hang") {
+CASE(far_too_much_work, "unsupported") {
   far_too_much_work<<<100000, 256>>>(Array<unsigned>(1), 100000);  // <- far_too_much_work
   return true;
 }

@@ -35,8 +35,9 @@ def run_mistake(sample, *defines):
 
 
 def run_case(sample, seed=0):
-    # Lower limits end the endless loops sooner. One of them shows that the usual limits do too.
-    hurry = "hang" in sample.kinds and sample.name != "stride_of_zero"
+    # Lower limits are reached sooner. One endless loop shows that the usual ones end it too.
+    is_long = sample.kinds & {"hang", "hang/no-progress", "unsupported"} or "long" in sample.name
+    hurry = is_long and sample.name != "stride_of_zero"
     options = ProcessOptions(limit_scale=0.05 if hurry else 1, seed=seed)
     return run_program(simulator(), built(Source.read(sample.file)), [sample.name], options)
 
@@ -65,7 +66,8 @@ def assert_as_marked(outcome, sample):
         return assert_right(outcome)
     if sample.listed_in == "notes" and sample in CASES:
         assert_right(outcome)
-    assert not outcome.unsupported, shown(outcome)
+    unexpected = outcome.findings if sample.listed_in == "unsupported" else outcome.unsupported
+    assert not unexpected, shown(outcome)
     first = first_of(outcome, sample)
     assert {first.kind, f"{first.kind}/{first.problem}"} & sample.kinds, shown(outcome)
     assert first.file == str(sample.file), shown(outcome)

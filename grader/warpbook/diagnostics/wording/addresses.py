@@ -13,6 +13,24 @@ def _action(case: Case) -> str:
     return "reads" if case.first.role == "read" else "writes"
 
 
+def _wrapped_index(case: Case) -> tuple[str, str] | None:
+    """The note and the question, for an index that went round the end of its 32 bits."""
+    size = case.element_bytes or case.number("access_bytes", 1)
+    index, count = case.number("offset") // size, case.number("buffer_bytes") // size
+    if -(2**31) <= index < 0 and index + 2**32 < count:
+        return (
+            f"index {index + 2**32:,} would be in range, but an int ends at {2**31 - 1:,} and "
+            "then turns negative",
+            "in which type is this index computed, before it is widened to 64 bits?",
+        )
+    if 0 < 2**32 - index <= 2**20 and index > 2 * count:
+        return (
+            f"that is what {index - 2**32:,} becomes as an unsigned int",
+            "which subtraction goes below zero? threadIdx and blockIdx are unsigned.",
+        )
+    return None
+
+
 def _kernel_out_of_bounds(case: Case) -> Words:
     site, offset = case.first, case.number("offset")
     side = "before the start" if offset < 0 else "past the end"
@@ -21,9 +39,12 @@ def _kernel_out_of_bounds(case: Case) -> Words:
     question = f"work out the index of {site.who_exactly}. What should keep it in range?"
     launch = None
     if case.text("space") == "local":
-        label = case.access_label(f"{site.who} {site.verb} outside it")
+        size_of_element = case.element_bytes
+        what = f"element {offset // size_of_element:,}" if size_of_element else f"byte {offset:,}"
+        where, part = (f"{side} of", f"{what} of") if case.has("offset") else ("outside", "outside")
+        label = case.access_label(f"{site.who} {site.verb} {part} it")
         return Words(
-            f"a thread {_action(case)} outside a local array",
+            f"a thread {_action(case)} {where} a local array",
             [label],
             [case.whereabouts],
             question="how many elements has the array, and how far does the index go?",
@@ -32,6 +53,8 @@ def _kernel_out_of_bounds(case: Case) -> Words:
         launch = case.launch_label(f"asks for {counted(case.number('buffer_bytes'), 'byte')} of it")
         note = "an extern __shared__ array has as many bytes as the launch's third argument says"
         question = f"how many bytes of {case.buffer} does one block use?"
+    elif wrapped := _wrapped_index(case):
+        note, question = wrapped
     elif offset < 0:
         question = f"{site.who_exactly} computes a negative index. What should it do instead?"
     return Words(
@@ -47,6 +70,19 @@ def out_of_bounds(case: Case) -> Words | None:
     match case.problem:
         case "read" | "write":
             return _kernel_out_of_bounds(case)
+        case "aliased-extern":
+            one, other = case.text("first"), case.text("second")
+            return Words(
+                f"the extern __shared__ arrays `{one}` and `{other}` are the same memory",
+                [
+                    case.first.label(f"`{one}` starts at byte 0", buffer=one),
+                    case.second.label(f"`{other}` starts at byte 0", buffer=other),
+                ],
+                [case.whereabouts],
+                "a block has one stretch of dynamic shared memory, whatever names it is given",
+                "are they meant to be two arrays? If so, where should the second one begin?",
+                repeats="",
+            )
         case "guard-zone":
             return verdicts.guard_zone(case)
         case "library":
@@ -78,7 +114,8 @@ def misaligned(case: Case) -> Words:
         f"an access of {size} bytes does not start at a multiple of {size}",
         [case.access_label(f"{case.first.who} {case.first.verb} {size} bytes {at}")],
         [case.whereabouts],
-        "a cast changes how many bytes are moved at once, but not where they start",
+        "a GPU stops the kernel here. A cast changes how many bytes are moved at once, but not "
+        "where they start",
         f"for which threads is the offset in bytes a multiple of {size}? What can the others do?",
     )
 
@@ -126,8 +163,8 @@ _KERNEL_POINTERS = {
         "where did each pointer in the launch come from, those inside structs included?",
     ),
     "wild": (
-        "a thread follows a pointer that leads to no buffer",
-        "",
+        "a thread follows a pointer to an address that belongs to nothing",
+        "no buffer lies there, on the device or on the host",
         "was this pointer ever set? If so, how large does the index get, and can it be negative?",
     ),
     "other-device": (
@@ -168,7 +205,28 @@ _KERNEL_POINTERS = {
 }
 
 
+def _full_heap(case: Case) -> Words:
+    """A malloc or new in a kernel that gave null, and the use of that pointer if there was one."""
+    failed = case.site("call")
+    asked = f"{failed.who} asks for {counted(case.number('bytes'), 'byte')}, and gets null"
+    labels = [failed.label(asked, call="malloc")]
+    message = "malloc or new in a kernel gives a null pointer, because the device heap is full"
+    if case.problem == "null":
+        message = "a thread follows a null pointer, after the device heap has run out"
+        labels.insert(0, case.access_label(f"{case.first.who} {case.first.verb} through it"))
+    return Words(
+        message,
+        labels,
+        [case.whereabouts],
+        f"malloc and new in kernels share one heap of {counted(case.number('limit_bytes'), 'byte')}"
+        ". cudaDeviceSetLimit(cudaLimitMallocHeapSize, bytes) sets that, before their first launch",
+        "how many bytes do all the threads hold at once? Does each test the pointer that it gets?",
+    )
+
+
 def invalid_pointer(case: Case) -> Words | None:
+    if case.problem == "heap-full" or (case.problem == "null" and case.has("limit_bytes")):
+        return _full_heap(case)
     call = case.text("call", "the call")
     if case.problem in _KERNEL_POINTERS:
         message, note, question = _KERNEL_POINTERS[case.problem]

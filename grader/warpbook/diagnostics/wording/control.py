@@ -9,7 +9,6 @@ from warpbook.diagnostics.wording.lifetimes import USES
 
 _BARRIER = r"__syncthreads\w*"
 _WARP_CALL = r"__\w+_sync|__syncwarp"
-_RAISE_LIMITS = "`warpbook run --limit-scale N` raises the limit for a program that needs it"
 
 
 def barrier_divergence(case: Case) -> Words:
@@ -89,6 +88,14 @@ def hang(case: Case) -> Words | None:
                 question="what in the loop should change its condition? Is a flag read only once?",
                 repeats="thread",
             )
+        case "no-progress":
+            return Words(
+                "a loop comes no closer to its end, however often it goes round",
+                [site.label(f"{site.who} stays in this loop")],
+                seen,
+                "all that it tests either stays the same, repeats itself, or moves the wrong way",
+                "follow the loop's counter for a few rounds. Does it ever fail the condition?",
+            )
         case "barrier":
             text = f"{counted(case.number('threads_here'), 'thread')} wait here"
             return Words(
@@ -102,16 +109,18 @@ def hang(case: Case) -> Words | None:
                 f"the kernel is still running after {budget}",
                 [site.label(f"{site.who} was here when it was stopped")],
                 seen,
-                f"it is most likely an endless loop; {_RAISE_LIMITS}",
+                "that is far more than these inputs call for, so the loop may well be endless",
                 "follow the loop's counter for a few rounds. Does it ever fail the condition?",
             )
         case "too-much-work":
             return Words(
-                f"the launch needs more than the simulator's limit of {budget}",
-                [case.launch_label(f"{counted(case.number('blocks'), 'block')} launched here")],
+                f"the launch has far more work than the limit of {budget} allows",
+                [
+                    case.site("loop").label("this loop would end, but much too late"),
+                    case.launch_label(f"{counted(case.number('blocks'), 'block')} launched here"),
+                ],
                 [*seen, f"{counted(case.number('blocks_finished'), 'block')} finished"],
-                _RAISE_LIMITS,
-                "is the grid as large as you meant? Does a smaller input show the same thing?",
+                question="are the grid and its loops as large as you meant? Is work done twice?",
             )
     return None
 
@@ -134,10 +143,20 @@ def trap(case: Case) -> Words:
 
 
 def stack_overflow(case: Case) -> Words:
+    note = question = ""
+    if case.problem == "stack-size":
+        note = (
+            f"a thread has {counted(case.number('limit_bytes'), 'byte')} of stack, and each of "
+            f"these calls takes {case.number('bytes'):,}. "
+            "cudaDeviceSetLimit(cudaLimitStackSize, bytes) gives it more"
+        )
+        question = "how deep does the recursion go on the worst input? Is it sure to end?"
     return Words(
         f"a thread runs out of stack, {case.number('depth'):,} calls deep",
         [case.first.label(f"{case.first.who} makes one call too many")],
         [case.whereabouts],
+        note,
+        question,
     )
 
 

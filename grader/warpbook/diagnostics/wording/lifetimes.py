@@ -50,14 +50,25 @@ def uninitialized(case: Case) -> Words | None:
         label = read.label(f"{read.who} builds on {element}", call=r"atomic\w+")
     else:
         label = case.access_label(f"{read.who} {read.verb} {element}")
+    question = (
+        f"which line should give {element} its first value? Is it sure to have done so by now?"
+    )
+    left = case.site("exit")
+    if left.place:
+        question = f"which thread should write {element}? Does it get past {left.where}?"
     return Words(
         f"a thread uses a value in {case.buffer} that has not been written",
-        [label, later, case.allocation_label()],
+        [
+            label,
+            later,
+            left.label(f"{left.who} leaves the kernel here, before it has written its part"),
+            case.allocation_label(),
+        ],
         [case.whereabouts],
         notes.get(
             case.text("space"), "new device memory holds garbage, though often zeros by luck"
         ),
-        f"which line should give {element} its first value? Is it sure to have done so by now?",
+        question,
     )
 
 

@@ -4,7 +4,10 @@ from __future__ import annotations
 
 import re
 
+from warpbook.base.units import counted
 from warpbook.diagnostics.case import Case, Words
+
+_LARGEST_SCALE = 1_000_000
 
 # What is refused; what it is part of, if its name does not say; and what would run. First fit wins.
 _INSTEAD = (
@@ -71,6 +74,8 @@ _INSTEAD = (
 
 
 def unsupported(case: Case) -> Words:
+    if case.problem == "too-long":
+        return _too_long(case)
     what = case.text("what")
     part, instead = next((row[1:] for row in _INSTEAD if re.match(row[0], what)), ("", ""))
     is_call = what.isidentifier()
@@ -79,4 +84,33 @@ def unsupported(case: Case) -> Words:
         [case.first.label("needed here", call=what if is_call else "")],
         note="this is the simulator's limit, not your mistake",
         question=instead and f"{instead}. With a GPU, --backend gpu runs the code as it is.",
+    )
+
+
+def _too_long(case: Case) -> Words:
+    loop, scale = case.site("loop"), case.number("limit_scale")
+    labels = [
+        loop.label(f"{loop.who} was here when it was stopped"),
+        case.launch_label(f"{counted(case.number('blocks'), 'block')} launched here"),
+    ]
+    seen = [case.whereabouts, f"{counted(case.number('blocks_finished'), 'block')} finished"]
+    if not case.has("needed"):
+        return Words(
+            f"the launch is too long to simulate: it was stopped after "
+            f"{case.number('instructions'):,} warp instructions",
+            labels,
+            seen,
+            "this is the simulator's limit, and it cannot tell whether the loop would ever end",
+            f"`--limit-scale {min(scale, _LARGEST_SCALE)}` lets it run ten times as long. If it "
+            "should have ended by now, what is meant to end it?",
+        )
+    needed = round(case.number("needed"), 2 - len(str(case.number("needed"))))
+    remedy = f"`--limit-scale {scale}` should do" if scale <= _LARGEST_SCALE else "use a real GPU"
+    return Words(
+        f"the launch is too long to simulate: it needs about {needed:,} warp instructions, "
+        f"and the limit is {case.number('budget'):,}",
+        labels,
+        seen,
+        "this is the simulator's limit, not your mistake",
+        f"{remedy}, or try a smaller input.",
     )

@@ -43,8 +43,10 @@ std::optional<std::string> CodeModule::find_ptx(const std::vector<std::string>& 
 void CodeModule::parse() {
   ptx::FatBinary binary = read_();
   registers_per_thread_ = std::move(binary.registers_per_thread);
-  code_ =
-      std::make_shared<ptx::Module>(ptx::parse(find_ptx(options_.debug_ptx).value_or(binary.ptx)));
+  const std::optional<std::string> unoptimised = find_ptx(options_.debug_ptx);
+  // Unoptimised code makes calls that the machine code has turned into loops.
+  if (!unoptimised) frame_sizes_ = std::move(binary.frame_sizes);
+  code_ = std::make_shared<ptx::Module>(ptx::parse(unoptimised.value_or(binary.ptx)));
 }
 
 LoadedModule& CodeModule::on(int device) {

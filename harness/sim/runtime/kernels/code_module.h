@@ -27,11 +27,12 @@ class CodeModule : public std::enable_shared_from_this<CodeModule> {
   void unload(int device) { loaded_[device].reset(); }
   // Null if the symbol is not of this module.
   Buffer* variable(const void* symbol, int device);
-  // These three need the module to have been loaded.
+  // These four need the module to have been loaded.
   const ptx::Module& code() const { return *code_; }
   int registers_per_thread(const std::string& kernel) const;  // 0 if unknown.
   // The names of all that the kernel calls, directly or not.
   const std::set<std::string>& callees(const std::string& kernel);
+  const ptx::FrameSizes& frame_sizes() const { return frame_sizes_; }
 
   // See pre_run.h. Nothing for a launch that is large, or like an earlier one.
   std::vector<Finding> pre_run(const Launch& launch, int device);
@@ -42,6 +43,9 @@ class CodeModule : public std::enable_shared_from_this<CodeModule> {
    public:
     explicit ModuleMemory(Memory& memory) : memory_(memory) {}
     Allocation* find(std::uint64_t address) override { return memory_.find(address); }
+    bool is_host_memory(std::uint64_t address) const override {
+      return memory_.is_host_memory(address);
+    }
     bool can_reach(int device, const Allocation& allocation) const override {
       return memory_.can_reach(device, allocation);
     }
@@ -72,6 +76,7 @@ class CodeModule : public std::enable_shared_from_this<CodeModule> {
   std::shared_ptr<const ptx::Module> code_;
   std::map<std::string, int> registers_per_thread_;
   std::map<std::string, std::set<std::string>> callees_;
+  ptx::FrameSizes frame_sizes_;
   std::array<std::unique_ptr<LoadedModule>, kMaxDevices> loaded_;
   std::optional<std::shared_ptr<const ptx::Module>> unoptimised_code_;  // Null if none is usable.
   std::set<std::tuple<std::string, std::uint64_t, std::uint64_t>> pre_run_launches_;

@@ -34,6 +34,7 @@ Task KernelRunner::task(ApiCall& call, const Kernel& kernel, Launch launch) {
 
 void KernelRunner::begin_region() {
   race_checker_.reset();
+  full_heap_.reset();
   launches_ = instructions_ = launches_past_allowance_ = 0;
 }
 
@@ -46,6 +47,7 @@ void KernelRunner::apply_options(Launch& launch) {
   launch.instruction_budget =
       options.instruction_budget != 0 ? options.instruction_budget : options.scaled(kDefaultBudget);
   launch.stall_budget = options.scaled(launch.stall_budget);
+  launch.is_patient = region_.is_whole_program();
   launch.print_limit = options.scaled(launch.print_limit);
 
   // `sample_above` is an allowance for the whole region.
@@ -71,12 +73,35 @@ void KernelRunner::keep_output(std::string& kept, std::string_view text, int dev
   findings_.add(Finding(FindingType::kLostOutputOverflow, {}, {{fact::kLimit, limit}}));
 }
 
+// After a malloc has failed, in this launch or an earlier one, a null pointer is most likely its.
+void KernelRunner::explain_null_pointers(std::vector<Finding>& findings, int device) {
+  const auto is_full_heap = [](const Finding& finding) {
+    return finding.type == FindingType::kInvalidPointerHeapFull;
+  };
+  bool explained = false;
+  for (Finding& finding : findings) {
+    if (is_full_heap(finding)) {
+      finding.facts.set(fact::kLimitBytes, devices_[device].settings.heap_bytes);
+      full_heap_ = finding;
+    } else if (finding.type == FindingType::kInvalidPointerNull && full_heap_) {
+      finding.sites.push_back(full_heap_->sites.front());
+      for (const NumberFact name : {fact::kBytes, fact::kLimitBytes}) {
+        finding.facts.set(name, full_heap_->facts.get(name));
+      }
+      explained = true;
+    }
+  }
+  if (explained) std::erase_if(findings, is_full_heap);
+}
+
 void KernelRunner::report_findings(ApiCall& call, const LaunchRecord& record) {
-  for (Finding& finding : findings_.take()) {
+  std::vector<Finding> findings = findings_.take();
+  explain_null_pointers(findings, record.device);
+  for (Finding& finding : findings) {
     finding.sites.push_back(host_site("launch", record.site));
     if (kind_of(finding.type) == FindingKind::kUseAfterFree) call.describe_graph(finding);
     finding.facts.set(fact::kKernel, record.kernel);
-    region_.add(std::move(finding));
+    if (!refuse_if_too_long(region_, finding)) region_.add(std::move(finding));
   }
 }
 
@@ -115,6 +140,8 @@ Outcome KernelRunner::run(CodeModule& module, Launch launch, LaunchRecord record
   record.stream = place.stream;
 
   apply_options(launch);
+  launch.frame_sizes = &module.frame_sizes();
+  launch.stack_bytes = devices_[record.device].settings.stack_bytes;
   launch.find_texture = [&](Handle handle) -> const alu::Texture* {
     TextureObject* const object = textures_.find_for_kernel(handle, record.device);
     if (object == nullptr) return nullptr;
@@ -122,6 +149,11 @@ Outcome KernelRunner::run(CodeModule& module, Launch launch, LaunchRecord record
     return &object->texture;
   };
   launch.print = [&](std::string_view text) { keep_output(outcome.output, text, record.device); };
+  if (!options.progress.empty()) {
+    launch.on_progress = [&](std::optional<double> share_done) {
+      progress_.add(options.progress, launches_, record.kernel, share_done);
+    };
+  }
 
   FootprintObserver footprint(races_, place.start);
   if (options.checks) {

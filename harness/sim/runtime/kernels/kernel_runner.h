@@ -1,6 +1,7 @@
 // Runs launches on the engine, with the observers that the options ask for.
 #pragma once
 
+#include "sim/runtime/kernels/long_launches.h"
 #include "sim/runtime/kernels/modules.h"
 #include "sim/runtime/textures/textures.h"
 
@@ -30,14 +31,18 @@ class KernelRunner {
   void report_findings(ApiCall& call, const LaunchRecord& record);
   void fix_buffer_sizes(const std::set<std::string>& callees, int device);
 
+  void explain_null_pointers(std::vector<Finding>& findings, int device);
+
   Region& region_;
   Devices& devices_;
   StreamRaceChecker& races_;
   Scheduler& scheduler_;
   Memory& memory_;
   Textures& textures_;
+  ProgressLog progress_;
   FindingLog findings_;  // Of the launch that is running.
-  // These four start afresh with each region.
+  // These five start afresh with each region.
+  std::optional<Finding> full_heap_;  // The latest malloc in a kernel that gave null.
   std::unique_ptr<Observer> race_checker_;
   std::uint64_t launches_ = 0;
   std::uint64_t instructions_ = 0;

@@ -39,6 +39,10 @@ class ScratchMemory : public DeviceMemory {
     return &copy.allocation;
   }
 
+  bool is_host_memory(std::uint64_t address) const override {
+    return real_.is_host_memory(address);
+  }
+
   bool can_reach(int device, const Allocation& allocation) const override {
     return real_.can_reach(device, *copies_.at(allocation.id).original);
   }
@@ -135,6 +139,9 @@ std::vector<Finding> run_on_copies(const std::shared_ptr<const ptx::Module>& cod
   launch.observers = {races.get()};
   if (copy.kernel(launch.kernel).is_asynchronous) launch.observers.push_back(async_work.get());
   launch.print = [](std::string_view) {};
+  launch.frame_sizes = nullptr;
+  launch.on_progress = nullptr;
+  launch.is_patient = false;
   launch.sample_above = launch.sample_instructions = kSampleInstructions;
   launch.instruction_budget = 4 * kSampleInstructions;
   copy.run(launch, log);

@@ -67,7 +67,9 @@ Buffer* AddressSpace::allocate(MemoryKind kind, AllocatedBy allocated_by, int de
   // The same low address bits on every run, so that no count depends on where the range lies.
   const std::uint64_t alignment = kind == MemoryKind::kHeap ? 4096 : 2 * kMiB;
   auto buffer = std::make_shared<Buffer>();
-  buffer->gap = round_up(std::clamp(size, alignment, 256 * kMiB), alignment);
+  // In a buffer this large an int index can overflow, and then lands up to its size before it.
+  const std::uint64_t widest_gap = size > INT32_MAX ? size : 256 * kMiB;
+  buffer->gap = round_up(std::clamp(size, alignment, widest_gap), alignment);
   const std::uint64_t start = find_room(size + 2 * buffer->gap, alignment);
   if (start == 0) return nullptr;
   buffer->base = start + buffer->gap;

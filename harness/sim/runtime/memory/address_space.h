@@ -26,6 +26,7 @@ class AddressSpace {
 
   // Live or freed; an address in the gap around a buffer finds it too.
   Buffer* find(std::uint64_t address) const;
+  bool reserves(std::uint64_t address) const { return address >= begin_ && address < end_; }
   bool overlaps_buffer(std::uint64_t address, std::uint64_t size) const;
   std::vector<Buffer*> live_buffers() const;  // Oldest first.
   std::uint32_t next_id() const { return next_id_; }

@@ -142,6 +142,10 @@ Allocation* Memory::find(std::uint64_t address) {
   return buffer;
 }
 
+bool Memory::is_host_memory(std::uint64_t address) const {
+  return !space_.reserves(address) && is_mapped(reinterpret_cast<void*>(address), 1);
+}
+
 bool Memory::can_reach(int device, const Allocation& allocation) const {
   const auto& buffer = static_cast<const Buffer&>(allocation);
   if (buffer.device == device || buffer.host_can_access()) return true;

@@ -61,6 +61,7 @@ class Memory : public DeviceMemory {
   void end_launch();
   void prepare_for_kernel(Buffer& buffer) const { buffer.prepare_for_kernel(tracked_launch_); }
   Allocation* find(std::uint64_t address) override;
+  bool is_host_memory(std::uint64_t address) const override;
   bool can_reach(int device, const Allocation& allocation) const override;
   Allocation* allocate(MemoryKind kind, int device, std::uint64_t size) override;
   void release(Allocation& allocation) override;
