@@ -26,7 +26,11 @@ struct RecordedAccess {
   std::vector<std::int64_t> offsets{};  // In the array, for each active lane in turn.
   std::optional<std::string> values{};  // Their bytes in hexadecimal. None if it was refused.
   std::optional<int> passes{}, least_passes{};  // Through the banks, and without any conflict.
-  WARPBOOK_RECORD(array, bytes_per_lane, element_bytes, type, offsets, values, passes, least_passes)
+  // Asynchronous work is cut into pieces of `bytes_per_lane`, of which one lane may have many.
+  std::optional<std::vector<int>> issuers{};  // The lane for each offset.
+  std::optional<std::uint64_t> done_by{};     // The index of the wait that showed it to be done.
+  WARPBOOK_RECORD(array, bytes_per_lane, element_bytes, type, offsets, values, passes, least_passes,
+                  issuers, done_by)
 };
 
 struct RecordedEvent {

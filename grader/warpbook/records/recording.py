@@ -23,10 +23,12 @@ class RecordedAccess(Record, frozen=True):
     values: str | None = None  # In hexadecimal. None if the access was refused.
     passes: int | None = None
     least_passes: int | None = None
+    issuers: tuple[int, ...] | None = None  # Only asynchronous work has these: each offset's lane.
+    done_by: int | None = None  # The index of the wait that showed it to be done.
 
 
 class RecordedEvent(Record, frozen=True):
-    kind: Literal["line", "load", "store", "atomic", "warp-sync", "barrier"]
+    kind: Literal["line", "load", "store", "atomic", "warp-sync", "wait", "barrier"]
     block: int
     warp: int
     lanes: int

@@ -1,11 +1,12 @@
 #include "sim/replay/recorder.h"
 
 #include <algorithm>
-#include <cstring>
+#include <numeric>
 
 #include "protocol/demangle.h"
 #include "protocol/recording.h"
 #include "sim/model/access_shape.h"
+#include "sim/replay/in_flight.h"
 
 namespace warpbook::sim {
 namespace {
@@ -16,6 +17,7 @@ using records::RecordedEvent;
 // An event is about as much to store and to send as this many words.
 constexpr std::uint64_t kEventSize = 4;
 constexpr std::uint64_t kLaunchSize = 1000;
+constexpr std::uint32_t kLargestPiece = 16;
 constexpr std::size_t kMostParameterWords = 64;
 constexpr std::array kAccessKinds = {"load", "store", "atomic"};
 
@@ -71,6 +73,7 @@ class WarpRecorder final : public Recorder {
     site_by_pc_.assign(info.instructions.size(), kUnknown);
     array_by_id_.clear();
     running_ = {};
+    in_flight_ = {};
     recording_.launches.push_back({demangled(info.kernel), info.grid, info.block, parameters_});
     for (const SharedVariable& variable : info.shared_variables) {
       launch().arrays.push_back(
@@ -122,6 +125,49 @@ class WarpRecorder final : public Recorder {
     record.offsets = {access.offset};
     add_access(step, access.kind, std::move(record));
     refused_pc_ = step.pc;
+  }
+
+  void on_async_access(const WarpStep& step, const AsyncAccess& access) override {
+    const bool is_shared = access.allocation == nullptr;
+    // The source of a cp.async comes to on_access too. Another block's memory is not drawn.
+    if (is_shared ? access.slot != step.slot : access.queue == AsyncQueue::kCopy) return;
+    if (recording_.cut || access.extents.empty()) return;
+    const auto array = find_array(access.allocation, access.extents.front().offset);
+    if (!array) return;
+    std::uint32_t piece = kLargestPiece;
+    std::uint64_t bytes = 0;
+    for (const Extent& extent : access.extents) {
+      piece = std::gcd(piece, extent.bytes);
+      bytes += extent.bytes;
+    }
+    if (!spend(bytes / std::min(piece, 4U))) return;
+    RecordedAccess record{*array, piece, std::min(piece, 4U), ""};
+    const std::uint64_t start = launch().arrays[*array].shared_offset;
+    std::vector<int>& issuers = record.issuers.emplace();
+    std::string& values = record.values.emplace();
+    for (const Extent& extent : access.extents) {
+      for (std::uint32_t at = 0; at < extent.bytes; at += piece) {
+        record.offsets.push_back(static_cast<std::int64_t>(extent.offset + at - start));
+        issuers.push_back(extent.lane);
+      }
+      const bool is_stored = access.kind != AccessKind::kLoad && extent.stored != nullptr;
+      append_hexadecimal(values,
+                         {is_stored ? extent.stored : access.memory + extent.offset, extent.bytes});
+    }
+    add_access(step, access.kind, std::move(record));
+    if (!recording_.cut) in_flight_.issue(step, access, launch().events.size() - 1);
+  }
+
+  void on_async_event(const WarpStep& step, const AsyncEvent& event) override {
+    if (recording_.cut) return;
+    const std::vector<std::size_t> done = in_flight_.apply(step, event);
+    if (done.empty()) return;
+    advance_to(std::min(step.pc + 1, running_.end));
+    if (add("wait", step, step.pc) == nullptr) return;
+    std::vector<RecordedEvent>& events = launch().events;
+    for (const std::size_t issue : done) {
+      if (auto& access = events[issue].access) access->done_by = events.size() - 1;
+    }
   }
 
   void on_warp_sync(const WarpStep& step, LaneMask members, bool /*orders_memory*/) override {
@@ -253,6 +299,7 @@ class WarpRecorder final : public Recorder {
   std::vector<std::uint32_t> site_by_pc_;
   std::map<std::uint32_t, std::uint32_t> array_by_id_;
   Position running_;
+  WorkInFlight in_flight_;
   std::tuple<std::uint64_t, int, LaneMask, std::uint32_t> last_line_;
   std::uint32_t refused_pc_ = kUnknown;  // Set while the last event is a refusal.
 };

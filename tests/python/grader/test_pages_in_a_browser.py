@@ -28,6 +28,26 @@ void bank_conflicts(const float* in, float* out, int width, int height) {
   turn<<<dim3((width + 31) / 32, (height + 31) / 32), dim3(32, 8)>>>(in, out, width, height);
 }
 """
+STAGED = """\
+__global__ void add(const float* a, const float* b, float* c, int n) {
+  __shared__ __align__(16) float staged[2][32];
+  const int lane = threadIdx.x, i = blockIdx.x * 32 + lane, safe = min(i, n - 1);
+  const unsigned first = __cvta_generic_to_shared(staged), own = first + 4 * lane;
+  asm volatile("cp.async.ca.shared.global [%0], [%1], 4;" ::"r"(own), "l"(a + safe));
+  asm volatile("cp.async.commit_group;");
+  asm volatile("cp.async.ca.shared.global [%0], [%1], 4;" ::"r"(own + 128), "l"(b + safe));
+  asm volatile("cp.async.commit_group;");
+  asm volatile("cp.async.wait_group 1;" ::: "memory");
+  __syncthreads();
+  unsigned bits, row = first + lane % 8 * 16;
+  asm volatile("ldmatrix.sync.aligned.m8n8.x1.shared.b16 {%0}, [%1];" : "=r"(bits) : "r"(row));
+  asm volatile("cp.async.wait_group 0;" ::: "memory");
+  if (i < n) c[i] = __uint_as_float(bits) + staged[1][lane];
+}
+void vector_add(const float* a, const float* b, float* c, int n) {
+  add<<<(n + 31) / 32, 32>>>(a, b, c, n);
+}
+"""
 
 
 def cells(page, array, style=""):
@@ -145,3 +165,17 @@ def test_a_case_that_is_too_large_says_so(replay, page):
     expect(page.locator(".notice")).to_contain_text("too large to draw whole")
     expect(page.locator('[data-array="in"]')).to_contain_text("parts that this block uses")
     expect(page.locator("#lanes")).to_contain_text("no conflict")
+
+
+def test_copies_are_in_flight_until_their_wait_and_a_fragment_has_its_lanes(replay, page):
+    replay("vector_add", STAGED, "--case", "n = 257", status=0)
+    in_flight, fragments = {}, {}
+    while "The end" not in (story := page.locator("#story").inner_text()):
+        line = int(re.search(r"line (\d+)", story)[1])
+        in_flight[line] = cells(page, "staged", ".in-flight").count()
+        fragments[line] = (
+            page.locator("#lanes section", has_text="fragment").locator(".load").count()
+        )
+        page.keyboard.press("ArrowRight")
+    assert [in_flight[line] for line in (5, 7, 8, 9, 12, 13)] == [32, 64, 64, 32, 32, 0]
+    assert {line for line, count in fragments.items() if count} == {12}

@@ -58,13 +58,33 @@ function drawBanks(step, access, array) {
   return [caption, element("div", { class: "scrolls" }, banks, ...lines)];
 }
 
+// A row for each element that a lane holds, and in it the element's place in the array.
+function drawFragment(step) {
+  const touches = step.touches.filter(({ access }) => access.isFragment);
+  if (!touches.length) return [];
+  const { array } = touches[0];
+  const first = Math.min(...touches.map(({ cell }) => cell));
+  const place = (cell) => (array.columns
+    ? `${Math.floor((cell - first) / array.columns)},${(cell - first) % array.columns}` : String(cell - first));
+  const byLane = range(WARP_SIZE).map((lane) => touches.filter(({ thread }) => thread % WARP_SIZE === lane));
+  const box = (style, text) => element("span", { class: `cell ${style}` }, text);
+  const lines = range(Math.max(...byLane.map(({ length }) => length))).map((nth) =>
+    lineOfCells("", byLane.map((own) => (own[nth] ? box("load", place(own[nth].cell)) : box("", "")))));
+  const lanes = lineOfCells("lane", range(WARP_SIZE).map((lane) => box("heading", String(lane))));
+  const unit = array.columns ? "by row and column" : "by their distance";
+  const caption = `under each lane are the elements that it moves, ${unit} from ${cellName(array, first)}.`;
+  const heading = element("strong", {}, `The fragment in ${array.name}: `);
+  return [element("section", {}, element("p", {}, heading, caption), element("div", { class: "scrolls" }, lanes, ...lines))];
+}
+
 function drawLanes(launch, step) {
-  return step.accesses.flatMap((access) => {
+  const plain = step.accesses.flatMap((access) => {
     const array = launch.arrays[access.array];
     const draw = array.space === "global" ? drawSectors : access.passes ? drawBanks : null;
-    if (!draw || wasRefused(access) || access.isFragment) return [];
+    if (!draw || wasRefused(access) || access.isFragment || access.issuers) return [];
     const [caption, picture] = draw(step, access, array);
     const heading = element("strong", {}, `The ${access.kind} ${access.kind === "load" ? "from" : "to"} ${array.name}: `);
     return [element("section", {}, element("p", {}, heading, caption), picture)];
   });
+  return [...drawFragment(step), ...plain];
 }

@@ -25,6 +25,7 @@ class Launch {
       { index, kind, block, warp, lanes, file, line, accesses, meeting }
     ));
     this.stepsByBlock = new Map();
+    this.finishedAt = new Map(); // The asynchronous accesses that a step waits for.
     for (const step of this.steps) {
       listIn(this.stepsByBlock, step.block).push(step);
       step.touches = step.accesses.flatMap((access) => this.#record(step, access));
@@ -36,7 +37,9 @@ class Launch {
     const array = this.arrays[access.array];
     const histories = this.historiesOf(array, step.block);
     const touches = [];
-    lanesOf(access.lanes).forEach((lane, nth) => {
+    array.isAsynchronous ||= access.issuers !== null;
+    if (access.doneAt !== null) listIn(this.finishedAt, access.doneAt).push(access);
+    (access.issuers ?? lanesOf(access.lanes)).forEach((lane, nth) => {
       for (let part = 0; part < access.bytes; part += array.elementBytes) {
         const cell = Math.floor((access.offsets[nth] + part) / array.elementBytes);
         const thread = step.warp * WARP_SIZE + lane;
@@ -62,7 +65,9 @@ class Launch {
   // What the cell holds once `step` is done.
   contents(array, cell, step) {
     if (cell < 0 || cell >= array.cells) return "outside";
-    const write = this.history(array, cell, step.block).find(isWrite);
+    const history = this.history(array, cell, step.block);
+    if (array.isAsynchronous && history.some((touch) => isInFlight(touch, step))) return "in-flight";
+    const write = history.find(isWrite);
     if (write && write.step.index <= step.index) return "written";
     // `unset` holds starts and ends in turn, so an odd number of them precede an unset byte.
     const edgesBefore = array.unset.findLastIndex((edge) => edge <= cell * array.elementBytes) + 1;
@@ -82,6 +87,8 @@ class Launch {
 
 const wasRefused = (access) => access.values === null;
 const isWrite = ({ access }) => access.kind !== "load" && !wasRefused(access);
+const isInFlight = ({ access, step }, now) =>
+  access.issuers !== null && step.index <= now.index && now.index < (access.doneAt ?? Infinity);
 
 function valueOf({ access, array, valueAt }) {
   const hex = access.values.slice(2 * valueAt, 2 * (valueAt + array.elementBytes));

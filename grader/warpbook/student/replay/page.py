@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import asdict
 from typing import Any
 
@@ -35,7 +35,7 @@ def _played(replay: Replay, locator: Locator) -> list[Played]:
     return launches
 
 
-def _access_json(event: RecordedEvent) -> dict[str, Any]:
+def _access_json(event: RecordedEvent, waits: Mapping[int | None, int]) -> dict[str, Any]:
     assert event.access
     return {
         "kind": event.kind,
@@ -46,21 +46,35 @@ def _access_json(event: RecordedEvent) -> dict[str, Any]:
         "values": event.access.values,
         "passes": event.access.passes,
         "leastPasses": event.access.least_passes,
+        "issuers": event.access.issuers,
+        "doneAt": waits.get(event.access.done_by),
         "isFragment": moves_fragment(event),
     }
 
 
-def _step_json(step: Step, files: Sequence[File]) -> list[object]:
+def _step_json(step: Step, files: Sequence[File], waits: Mapping[int | None, int]) -> list[object]:
     """A list, because there are tens of thousands. launch.js names the entries."""
     paths = [file.path for file in files]
     file, line = (paths.index(step.place.file.path), step.place.line) if step.place else (0, 0)
-    accesses = [_access_json(event) for event in step.events if event.access]
-    meeting = next((e.instruction for e in step.events if not (e.access or moves_fragment(e))), "")
+    accesses = [_access_json(event, waits) for event in step.events if event.access]
+    meetings = (e for e in step.events if e.kind == "warp-sync" and not moves_fragment(e))
+    meeting = next((event.instruction for event in meetings), "")
     return [step.kind, step.block, step.warp, step.lanes, file, line, accesses, meeting]
 
 
+def _steps_of_waits(played: Played) -> dict[int | None, int]:
+    """By the index of the wait's event."""
+    indices = {id(event): index for index, event in enumerate(played.recorded.events)}
+    return {
+        indices[id(event)]: number
+        for number, step in enumerate(played.steps)
+        for event in step.events
+        if event.kind == "wait"
+    }
+
+
 def _launch_json(played: Played, files: Sequence[File]) -> dict[str, Any]:
-    recorded = played.recorded
+    recorded, waits = played.recorded, _steps_of_waits(played)
     arrays = [
         {
             "name": shape.name,
@@ -79,7 +93,7 @@ def _launch_json(played: Played, files: Sequence[File]) -> dict[str, Any]:
         "grid": recorded.grid,
         "block": recorded.block,
         "arrays": arrays,
-        "steps": [_step_json(step, files) for step in played.steps],
+        "steps": [_step_json(step, files, waits) for step in played.steps],
     }
 
 

@@ -38,7 +38,8 @@ def _element(name: str, uses: Sequence[_Use], place: Place | None, size: int) ->
     if not uses:
         return 1 if size % 4 else 4, "u32"
     # Unoptimised code copies a float4 as four integers.
-    narrowest = min((u.access for u in uses), key=lambda a: (a.element_bytes, a.type[:1] != "f"))
+    typed = [use.access for use in uses if use.access.type] or [uses[0].access]
+    narrowest = min(typed, key=lambda each: (each.element_bytes, each.type[:1] != "f"))
     declared_float = rf"\bfloat\d?\b[^;,()=]*\b{re.escape(name)}\b"
     if (
         narrowest.element_bytes == 4

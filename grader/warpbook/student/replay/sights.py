@@ -12,7 +12,7 @@ from warpbook.records.findings import FindingRecord, SiteRecord
 from warpbook.records.recording import RecordedAccess, RecordedLaunch
 from warpbook.records.strict import Dim3
 from warpbook.student.replay.shapes import Shape
-from warpbook.student.replay.steps import Step, lanes_of
+from warpbook.student.replay.steps import Step, offsets_by_lane
 
 _KINDS_BY_ROLE = {"read": "load", "write": "store", "atomic": "atomic"}
 
@@ -69,12 +69,12 @@ def _party(
         found = Party(index, lane)
         for event in step.events:
             access = event.access
-            if not (access and event.lanes >> lane & 1 and isinstance(wanted, int)):
+            if not (access and isinstance(wanted, int)):
                 continue
-            offset = access.offsets[lanes_of(event.lanes).index(lane)]
+            own = (offset for each, offset in offsets_by_lane(event) if each == lane)
             if (
                 event.kind == _KINDS_BY_ROLE.get(site.role, event.kind)
-                and offset <= wanted < offset + access.bytes_per_lane
+                and any(offset <= wanted < offset + access.bytes_per_lane for offset in own)
                 and short_name(buffer) in ("", played.shapes[access.array].name)
             ):
                 return Party(index, lane, event.kind, access.array, wanted)
@@ -108,7 +108,7 @@ def _accesses(launches: Sequence[Played]) -> Iterator[tuple[int, int, str, Recor
     for number, played in enumerate(launches):
         for index, step in enumerate(played.steps):
             for access in (event.access for event in step.events):
-                if access and access.values is not None:
+                if access and access.values is not None and not access.issuers:
                     yield number, index, played.recorded.arrays[access.array].space, access
 
 

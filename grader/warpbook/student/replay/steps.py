@@ -29,11 +29,18 @@ class Step:
             return False
         if event.kind == "line":
             return event.lanes == self.lanes
-        return moves_fragment(event) or all(_use(event) != _use(each) for each in self.events)
+        if moves_fragment(event):
+            return not self.events or _continues_fragment(self.events[-1], event)
+        return all(_use(event) != _use(each) for each in self.events)
 
 
 def moves_fragment(event: RecordedEvent) -> bool:
     return event.instruction.startswith(_FRAGMENT_MOVES)
+
+
+def _continues_fragment(last: RecordedEvent, event: RecordedEvent) -> bool:
+    """The lanes meet before and after each move, so two meetings in a row part two fragments."""
+    return last.instruction == event.instruction and bool(last.access or event.access)
 
 
 def _use(event: RecordedEvent) -> object:
@@ -42,8 +49,11 @@ def _use(event: RecordedEvent) -> object:
     return event.kind, access and (access.array, access.values is None)
 
 
-def lanes_of(mask: int) -> list[int]:
-    return [lane for lane in range(32) if mask >> lane & 1]
+def offsets_by_lane(event: RecordedEvent) -> list[tuple[int, int]]:
+    if not event.access:
+        return []
+    lanes = event.access.issuers or [lane for lane in range(32) if event.lanes >> lane & 1]
+    return list(zip(lanes, event.access.offsets, strict=True))
 
 
 def steps_of(launch: RecordedLaunch, places: Sequence[Place | None], *, is_cut: bool) -> list[Step]:

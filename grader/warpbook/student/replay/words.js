@@ -6,6 +6,11 @@ const VERBS = {
   atomic: ["atomically updates", "atomically update"],
 };
 
+function verbOf({ kind, issuers }, isOneThread) {
+  if (!issuers) return VERBS[kind][isOneThread ? 0 : 1];
+  return `asynchronously ${VERBS[kind][isOneThread ? 0 : 1]}`;
+}
+
 const counted = (count, noun, plural = `${noun}s`) =>
   `${count.toLocaleString("en")} ${count === 1 ? noun : plural}`;
 
@@ -35,8 +40,10 @@ function accessWords(step, accesses, isOneThread) {
   const touches = step.touches.filter(({ access }) => accesses.includes(access));
   const { array, access } = touches[0];
   const cells = [...new Set(touches.map(({ cell }) => cell))];
-  const verb = VERBS[access.kind][isOneThread ? 0 : 1];
-  const words = `${verb} ${sequence(cells, (cell) => cellName(array, cell))}`;
+  const verb = verbOf(access, isOneThread);
+  const fragment = access.isFragment ? `a fragment of ${counted(cells.length, "element")}: ` : "";
+  if (access.isFragment) cells.sort((a, b) => a - b);
+  const words = `${verb} ${fragment}${sequence(cells, (cell) => cellName(array, cell))}`;
   if (!wasRefused(access)) return words;
   const isOutside = cells.some((cell) => cell < 0 || cell >= array.cells);
   return `${words}, ${isOutside ? "outside the array" : "which is not allowed"}`;
@@ -56,6 +63,10 @@ function story(launch, step) {
   }
   const deeds = [...uses.values()].map((each) => accessWords(step, each, threads.length === 1));
   if (step.meeting) deeds.push(`${threads.length === 1 ? "is" : "meet"} at ${step.meeting}`);
+  if (launch.finishedAt.has(step.index)) {
+    const names = new Set(launch.finishedAt.get(step.index).map(({ array }) => launch.arrays[array].name));
+    deeds.push(`${threads.length === 1 ? "waits" : "wait"} until asynchronous work on ${[...names].join(" and ")} is done`);
+  }
   const where = `Warp ${step.warp} of ${block}${step.line ? `, line ${step.line}` : ""}`;
   return `${where}: ${who} ${deeds.join("; ") || (threads.length === 1 ? "runs it" : "run it")}.`;
 }
@@ -66,10 +77,12 @@ function touchWords(launch, touch, now) {
   const who = `Thread ${thread}${position === String(thread) ? "" : `, at ${position},`}`;
   const block = step.block === now.block ? "" : ` of block ${coordinates(step.block, launch.grid)}`;
   const value = wasRefused(access) ? "" : `: ${valueOf(touch)}`;
-  const findsNothing = !isWrite(touch) && launch.contents(touch.array, touch.cell, step) === "empty";
+  const finds = access.kind === "load" && launch.contents(touch.array, touch.cell, step);
   const when = ["Earlier", "Now", "Later"][Math.sign(step.index - now.index) + 1];
-  const outcome = findsNothing ? ", before anybody has written it" : value;
-  return `${when}: ${who} in warp ${step.warp}${block} ${VERBS[access.kind][0]} it on line ${step.line}${outcome}`;
+  const trouble = { empty: ", before anybody has written it", "in-flight": ", while it is in flight" }[finds];
+  const waiting = access.doneAt === null ? "; nothing waits for that" : `; line ${launch.steps[access.doneAt].line} waits for that`;
+  const outcome = access.issuers ? waiting : trouble ?? value;
+  return `${when}: ${who} in warp ${step.warp}${block} ${verbOf(access, true)} it on line ${step.line}${outcome}`;
 }
 
 function cellWords(launch, array, cell, now) {
@@ -80,6 +93,7 @@ function cellWords(launch, array, cell, now) {
     empty: "is empty: nobody has written it so far",
     given: "holds what it did before the launch",
     written: "has been written",
+    "in-flight": "is in flight: asynchronous work uses it, and no thread has yet waited for that",
   }[launch.contents(array, cell, now)];
   return `${cellName(array, cell)}${row} ${state}.`;
 }
