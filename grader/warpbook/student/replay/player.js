@@ -91,6 +91,18 @@ function destination(direction, toBarrier) {
 
 function move(direction, toBarrier) {
   goTo(destination(direction, toBarrier) ?? now.step);
+  bringIntoView();
+}
+
+// Only where the controls stay on the screen, and only if none of the step's cells can be seen.
+function bringIntoView() {
+  if (getComputedStyle(part("controls")).position !== "sticky") return;
+  const [top, bottom] = [part("controls").getBoundingClientRect().bottom, part("closer").getBoundingClientRect().top];
+  const cells = [...part("arrays").querySelectorAll(".load, .store, .atomic")];
+  const isSeen = (box) => box.top >= top && box.bottom <= bottom;
+  if (!cells.some((cell) => isSeen(cell.getBoundingClientRect()))) {
+    cells[0]?.scrollIntoView({ block: "nearest", inline: "nearest" });
+  }
 }
 
 const MOVES = { "barrier-back": [-1, true], "line-back": [-1, false], "line-on": [1, false], "barrier-on": [1, true] };
@@ -254,5 +266,8 @@ if (firstSight) {
   showSight(firstSight);
 } else {
   openLaunch(0);
-  goTo(now.launch.steps.find(({ accesses }) => accesses.length) ?? now.step);
+  const steps = now.launch.stepsByBlock.get(Number(part("block").options[0].value));
+  const first = steps.find(({ accesses }) => accesses.length) ?? steps[0];
+  arrange(first.touches[0]?.array);
+  goTo(first);
 }

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import math
 from collections import defaultdict
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, replace
@@ -59,13 +60,18 @@ def _launches_by_case(surveyed: ExerciseResult) -> dict[str, list[Launch]]:
 def _choose_case(findings: Sequence[Finding], cases: Mapping[str, Sequence[Launch]]) -> str:
     """A missed technique shows at any size, so its own case is taken only if it is small."""
     sizes = {case: _largest_buffer(launches) for case, launches in cases.items()}
-    # Only the checkers note the buffers, so a size of 0 is unknown.
-    small = [case for case, size in sizes.items() if 0 < size <= _SMALL_BYTES]
+    # Only the checkers note the buffers, so a size of 0 is unknown, unless no kernel has any.
+    least = min(1, max(sizes.values(), default=0))
+    small = [case for case, size in sizes.items() if least <= size <= _SMALL_BYTES]
     for finding in filter(is_traceable, findings):
         if finding.stage != "technique" or finding.case in small:
             return finding.case
-    first = next(iter(cases), "")
-    return max(small, key=lambda case: (_fullness(cases[case]), sizes[case]), default=first)
+
+    def worth(case: str) -> tuple[int, int]:
+        threads = max((math.prod(each.grid + each.block) for each in cases[case]), default=0)
+        return _fullness(cases[case]), sizes[case] or threads
+
+    return max(small, key=worth, default=next(iter(cases), ""))
 
 
 def record(
