@@ -160,6 +160,13 @@ def test_an_output_that_nobody_wrote_stays_empty(replay, page):
     assert (cells(page, "c", ".empty").count(), cells(page, "c", ".written").count()) == (1, 256)
 
 
+def test_a_small_failing_case_is_preferred_to_the_one_that_is_reported(replay, page, catalogue):
+    solution = catalogue.get("julia_set").solution.read_text()
+    replay("julia_set", solution.replace("x >= width", "x >= width / 2"))
+    expect(page.locator("#cell")).to_contain_text("is empty")
+    assert page.locator(".notice").count() == 0
+
+
 def test_a_case_that_is_too_large_says_so(replay, page):
     replay("bank_conflicts", TURN.replace("[32][32]", "[32][33]"), "--case", "300x201", status=0)
     expect(page.locator(".notice")).to_contain_text("too large to draw whole")

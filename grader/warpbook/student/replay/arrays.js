@@ -93,7 +93,7 @@ class ArrayView {
         return this.boxes.get(cell);
       });
       const startsRow = array.columns && cells[0] % array.columns === 0;
-      const name = startsRow ? `row ${cells[0] / array.columns}` : array.columns ? "" : String(cells[0]);
+      const name = startsRow ? `row ${cells[0] / array.columns}` : String(cells[0]);
       const gap = nth && lines[nth - 1] !== line - 1 ? [element("div", { class: "gap" }, "⋮")] : [];
       return [...gap, lineOfCells(name, boxes, { role: "row" })];
     });

@@ -57,21 +57,43 @@ def _launches_by_case(surveyed: ExerciseResult) -> dict[str, list[Launch]]:
     return launches
 
 
-def _choose_case(findings: Sequence[Finding], cases: Mapping[str, Sequence[Launch]]) -> str:
-    """A missed technique shows at any size, so its own case is taken only if it is small."""
+def _candidates(findings: Sequence[Finding], cases: Mapping[str, Sequence[Launch]]) -> list[str]:
+    """Cases to try in turn, until one shows a mistake."""
     sizes = {case: _largest_buffer(launches) for case, launches in cases.items()}
     # Only the checkers note the buffers, so a size of 0 is unknown, unless no kernel has any.
     least = min(1, max(sizes.values(), default=0))
     small = [case for case, size in sizes.items() if least <= size <= _SMALL_BYTES]
-    for finding in filter(is_traceable, findings):
-        if finding.stage != "technique" or finding.case in small:
-            return finding.case
 
     def worth(case: str) -> tuple[int, int]:
         threads = max((math.prod(each.grid + each.block) for each in cases[case]), default=0)
         return _fullness(cases[case]), sizes[case] or threads
 
-    return max(small, key=worth, default=next(iter(cases), ""))
+    best = sorted(small, key=worth)[-1:]
+    finding = next(filter(is_traceable, findings), None)
+    if finding and finding.case in small:
+        return [finding.case]
+    # A mistake in a large case may well show in a small one, and a missed technique always does.
+    if finding and finding.stage != "technique":
+        return [*best, finding.case]
+    return best or list(cases)[:1]
+
+
+def _run(
+    session: Session, exercise: Exercise, source: Source, seed: int, case: str
+) -> ExerciseResult:
+    request = Request(
+        seed,
+        test_filter="-Fast.*",
+        only_case=case,
+        runs_stub=True,
+        keep_reports=True,
+        simulator_options=RegionOptions(checks=True, record=MOST_WORDS),  # They track unset bytes.
+        debuggable=True,  # So that the lines run in the order in which they were written.
+    )
+    result = grade_answer(session, exercise, source, request)
+    if result.status == "error":
+        raise WarpbookError(f"the replay could not be made: {result.reason}")
+    return result
 
 
 def record(
@@ -82,30 +104,21 @@ def record(
         raise WarpbookError(f"{exercise.id} has no replay: {obstacle}.")
     surveyed = survey(session, exercise, source, seed)
     launches = _launches_by_case(surveyed)
-    case = case or _choose_case(surveyed.findings, launches)
-    if not case or surveyed.state_of("builds") == "failed":
+    candidates = [case] if case else _candidates(surveyed.findings, launches)
+    if not candidates or surveyed.state_of("builds") == "failed":
         return Replay(source, seed, surveyed.findings)
 
-    request = Request(
-        seed,
-        test_filter="-Fast.*",
-        only_case=case,
-        runs_stub=True,
-        keep_reports=True,
-        simulator_options=RegionOptions(record=MOST_WORDS),
-        debuggable=True,  # So that the lines run in the order in which they were written.
-    )
-    result = grade_answer(session, exercise, source, request)
-    if result.status == "error":
-        raise WarpbookError(f"the replay could not be made: {result.reason}")
+    for chosen in candidates:
+        result = _run(session, exercise, source, seed, chosen)
+        # Unoptimised code says nothing about technique, so that verdict comes from the survey.
+        if mistakes := tuple(each for each in result.findings if each.stage != "technique"):
+            break
     if not result.reports and not result.findings:
         known = "\n".join(f"  {each}" for each in launches)
-        raise WarpbookError(f"there is no case called '{case}'. Among them are:", known)
+        raise WarpbookError(f"there is no case called '{chosen}'. Among them are:", known)
     reports = [event.report for event in result.reports if event.report.recording]
     report = max(reports, key=lambda each: bool(each.findings), default=None)
-    # Unoptimised code says nothing about technique, so that verdict comes from the survey.
-    mistakes = tuple(each for each in result.findings if each.stage != "technique")
-    others = tuple(f for f in surveyed.findings if f.case == case or f.stage == "technique")
-    cases = tuple(dict.fromkeys([*launches, case]))
+    others = tuple(f for f in surveyed.findings if f.case == chosen or f.stage == "technique")
+    cases = tuple(dict.fromkeys([*launches, *candidates]))
     recording = report.recording if report else None
-    return Replay(source, seed, mistakes or others, cases, case, recording)
+    return Replay(source, seed, mistakes or others, cases, chosen, recording)
