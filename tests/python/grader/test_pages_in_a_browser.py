@@ -137,10 +137,8 @@ def test_a_bank_conflict_and_stepping_by_keyboard(replay, page):
 
     page.keyboard.press("Shift+ArrowLeft")
     expect(page.locator("#story")).to_contain_text("The barrier on line 8 opens")
-    assert (cells(page, "tile", ".store").count(), cells(page, "out", ".empty").count()) == (
-        32 * 32,
-        37 * 70,
-    )
+    assert cells(page, "tile", ".store").count() == 32 * 32
+    assert cells(page, "out", ".store").count() == 0
     page.select_option("#warp", "3")
     expect(cells(page, "tile", ".store")).to_have_count(4 * 32)
     page.keyboard.press("Tab")

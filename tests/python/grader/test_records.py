@@ -30,6 +30,7 @@ EVERY_REGION_OPTION = RegionOptions(
     sample_instructions=0,
     fail=InjectedFailure("cudaMemset", error=2, nth=9),
     trace=TracedThread((0,), (0, 0, 0), 0),
+    record=1000,
 )
 
 

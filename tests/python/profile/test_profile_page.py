@@ -64,7 +64,7 @@ template <int kCount> __device__ void churn(volatile float* data) {
 #pragma unroll
   for (int k = 0; k < kCount; ++k) kept[k] = data[k];
 #pragma unroll
-  for (int k = 0; k < kCount; ++k) data[kCount + k] = kept[k] * kept[kCount - 1 - k];
+  for (int k = 0; k < kCount; ++k) data[kCount + k] = kept[k];
 }
 __global__ void __launch_bounds__(1024, 2) spills(float* data) { churn<48>(data); }
 __global__ void roomy(float* data) { churn<100>(data); }

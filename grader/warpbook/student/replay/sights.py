@@ -104,9 +104,9 @@ def sight_of(launches: Sequence[Played], record: FindingRecord, locator: Locator
 
 
 def _accesses(launches: Sequence[Played]) -> Iterator[tuple[int, int, str, RecordedAccess]]:
-    """Each with its launch, its step and its memory space."""
+    """Each with its launch, its step and its memory space. Blocks at an edge come last."""
     for number, played in enumerate(launches):
-        for index, step in enumerate(played.steps):
+        for index, step in sorted(enumerate(played.steps), key=lambda each: each[1].block):
             for access in (event.access for event in step.events):
                 if access and access.values is not None and not access.issuers:
                     yield number, index, played.recorded.arrays[access.array].space, access
