@@ -92,10 +92,13 @@ Evidence::Evidence(std::string case_label, std::shared_ptr<const records::Report
 double Evidence::total(const std::string& counter) const {
   double sum = 0;
   for (const KernelLaunch& launch : launches_) {
-    if (launch.counters.empty()) continue;  // The launch failed.
-    if (!launch.counters.contains(counter))
+    const auto found = launch.counters.find(counter);
+    if (found != launch.counters.end()) {
+      sum += found->second;
+    } else if (launch.counters.contains("warp_instructions")) {
+      // Only a launch that failed, or a library's call, has fewer counters than all.
       throw InternalError("there is no counter named " + counter);
-    sum += launch.counters.at(counter);
+    }
   }
   return sum;
 }

@@ -11,7 +11,9 @@ TEST(Correct, TheLibraryDoesTheWork) {
   const Evidence run = observe({multiply_matrices, lesson_sizes().back()});
   // The library's work shows as a launch with the name of its call.
   const auto is_product = [&](const KernelLaunch& launch) {
-    return launch.kernel.find("gem") != std::string::npos && run.calls(launch.kernel) > 0;
+    const std::string& name = launch.kernel;
+    const bool multiplies = name.find("gem") != name.npos || name.find("Gemm") != name.npos;
+    return multiplies && run.calls(name) > 0;
   };
   run.expect(std::ranges::any_of(run.launches(), is_product), "cuBLAS works the product out.",
              "no call of cublasSgemm or its like");

@@ -64,6 +64,7 @@ class Run:
     sampled: bool = False
     lower_bound: bool = False  # A block was too long to simulate to its end.
     omitted: int = 0  # Operations after the end of `timeline`.
+    library_seconds: Mapping[str, float] = field(default_factory=dict)  # By the call's name.
 
 
 @dataclass(frozen=True)
@@ -88,8 +89,11 @@ def read_run(report: Report | None, locator: Locator) -> Run:
     if report is None:
         return Run(seconds=0, kernels=(), timeline=(), api_calls={})
     kernels: dict[str, Kernel] = {}
+    libraries: dict[str, float] = {}
     for launch in report.launches:
-        if launch.counters:
+        if launch.is_library_call:
+            libraries[launch.kernel] = libraries.get(launch.kernel, 0) + launch.modelled_seconds
+        elif launch.counters:
             first = Kernel(launch.kernel, report.gpu, _one_of(launch))
             _add_launch(kernels.setdefault(launch.kernel, first), launch, locator)
     for kernel in kernels.values():
@@ -103,6 +107,7 @@ def read_run(report: Report | None, locator: Locator) -> Run:
         sampled=report.sampled,
         lower_bound=any(launch.lower_bound for launch in report.launches),
         omitted=report.timeline_omitted,
+        library_seconds=libraries,
     )
 
 

@@ -39,8 +39,12 @@ def bottleneck(run: Run) -> str:
     computing = _busy(work for work in run.timeline if work.kind == "kernel")
     seconds = max(work.end for work in run.timeline) if run.omitted else run.seconds
     idle = seconds - _busy(run.timeline)
-    if run.kernels and computing >= max(copying, idle):
-        return kernel_bottleneck(run.kernels[0])
+    if computing >= max(copying, idle):
+        call, longest = max(run.library_seconds.items(), key=lambda each: each[1], default=("", 0))
+        if run.kernels and run.kernels[0].seconds >= longest:
+            return kernel_bottleneck(run.kernels[0])
+        if call:
+            return f"{call} takes {percent(longest / seconds)} of the time, going by its sizes."
     if copying > idle or (len(copies) > 10 and copying > computing):
         share = percent(copying / seconds)
         return f"Copies take {share} of the time{_about_copies(run, copies)}."

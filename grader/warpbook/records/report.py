@@ -87,6 +87,11 @@ class Launch(Record, frozen=True):
     buffers: dict[str, BufferUse] | None = None
     residency: Residency | None = None
 
+    @property
+    def is_library_call(self) -> bool:
+        """A stand-in for cuBLAS or cuFFT runs no code of the GPU's, and counts only its bytes."""
+        return bool(self.counters) and "warp_instructions" not in self.counters
+
 
 class Work(Record, frozen=True):
     """A kernel, copy or memset on the modelled timeline."""
@@ -158,6 +163,11 @@ class Report(Record, frozen=True):
     sticky_error: int
     crash_signal: int
     recording: Recording | None = None
+
+    @property
+    def kernel_launches(self) -> list[Launch]:
+        """Those that have threads to trace and lines to profile."""
+        return [launch for launch in self.launches if not launch.is_library_call]
 
 
 def decode_report(text: bytes) -> Report:

@@ -147,3 +147,9 @@ def test_nsight_commands_keep_odd_names_whole(tmp_path):
     assert nsys[:2] == ["nsys", "profile"]
     assert ncu[-1] == nsys[-1]
     assert subprocess.check_output([ncu[-1]], text=True) == "a b; c\n"
+
+
+def test_a_library_call_is_named_as_the_bottleneck(profile):
+    done = profile(*profile.book.glob("solutions/*/cublas_gemm/cublas_gemm.cu"))
+    assert done.returncode == 0, done.stderr
+    assert "Bottleneck: cublasSgemm takes" in done.stdout

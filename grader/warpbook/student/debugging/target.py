@@ -62,7 +62,9 @@ def target_of(finding: Finding, result: ExerciseResult) -> Target:
     )
     kernel = short_name(str(record.facts.get("kernel", ""))) if record else ""
     reports = [each.report for each in result.reports if each.case_label == finding.case]
-    launched = [short_name(launch.kernel) for each in reports[:1] for launch in each.launches]
+    launched = [
+        short_name(launch.kernel) for each in reports[:1] for launch in each.kernel_launches
+    ]
     return Target(
         case=finding.case,
         block=(site and site.block) or ORIGIN,

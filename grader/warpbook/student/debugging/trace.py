@@ -115,7 +115,7 @@ def trace_lines(result: ExerciseResult, target: Target, source: Source) -> Itera
     if not reports:
         raise WarpbookError(f"the case '{target.case}' did not get as far as a kernel.")
     report = next((each for each in reports if each.trace), reports[0])
-    launches = report.launches
+    launches = report.kernel_launches
     if target.launch >= len(launches):
         made = f"only {counted(len(launches), 'kernel')}" if launches else "no kernel"
         raise WarpbookError(f"in the case '{target.case}' your code launches {made}.")

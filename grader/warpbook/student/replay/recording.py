@@ -53,7 +53,7 @@ def _fullness(launches: Sequence[Launch]) -> int:
 def _launches_by_case(surveyed: ExerciseResult) -> dict[str, list[Launch]]:
     launches: dict[str, list[Launch]] = defaultdict(list)
     for event in surveyed.reports:
-        launches[event.case_label] += event.report.launches
+        launches[event.case_label] += event.report.kernel_launches
     return launches
 
 
