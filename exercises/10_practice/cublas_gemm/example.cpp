@@ -7,7 +7,7 @@ TEST(Correct, LessonSizes) {
   expect_correct(cases(multiply_matrices, lesson_sizes(), {Data::kRandom, Data::kExact}));
 }
 
-TEST(Correct, TheLibraryDoesTheWork) {
+TEST(Correct, TechniqueIsTheLibrary) {
   const Evidence run = observe({multiply_matrices, lesson_sizes().back()});
   // The library's work shows as a launch with the name of its call.
   const auto is_product = [&](const KernelLaunch& launch) {

@@ -68,9 +68,9 @@ def _request(variant: Variant, seed: int, jobs: int) -> Request:
         return Request(seed, jobs, stop_at=lambda _: True)
     if variant.role == "mistake" and variant.stage != "fast":
         return Request(seed, jobs, stop_at=lambda finding: _is_stated(variant, finding))
-    # The baseline need not show the technique or use a library, but its result must be right.
-    for_baseline = "Correct.*:Fast.*-Correct.TheLibrary*"
-    return Request(seed, jobs, test_filter=for_baseline if variant.role == "baseline" else "")
+    # The baseline need not show the technique, but it must compute the right thing.
+    of_a_baseline = "Correct.*:Fast.*-Correct.Technique*"
+    return Request(seed, jobs, test_filter=of_a_baseline if variant.role == "baseline" else "")
 
 
 def try_variant(

@@ -78,3 +78,10 @@ def test_a_missed_technique_says_what_was_seen_and_what_is_wanted():
         "the check saw 3 launches, but wants to see that one launch does it"
     )
     assert told("claim", claim="PCIe is idle.", seen="9 bytes").endswith("that PCIe is idle")
+
+
+def test_a_lesson_about_a_library_wants_the_library(session, catalogue):
+    exercise = catalogue.get("cublas_gemm")
+    own_kernel = (exercise.checks_folder / "baseline.cu").read_text()
+    result = grade(session, exercise, own_kernel, test_filter="Correct.Technique*")
+    assert [(each.stage, each.kind) for each in result.findings] == [("correct", "technique")]
