@@ -52,6 +52,9 @@ def _missed_count(case: Case) -> Words:
         f"the check saw {seen} {things}, but wants {wanted}",
         [case.first.label("most of them come from here")],
         note=f"that would show that {_as_clause(case.text('claim'))}",
+        question="what do the 32 lanes of one warp do on this line? `warpbook profile` shows it."
+        if is_ceiling
+        else "",
     )
 
 
