@@ -65,7 +65,11 @@ def wrong_result(case: Case) -> Words | None:
         case "values":
             return _wrong_values(case)
         case "claim":
-            return Words(f"expected: {case.text('claim')}", seen=[case.text("seen")])
+            return Words(
+                f"expected: {case.text('claim')}",
+                seen=[case.text("seen")],
+                question="which line of your code is meant to see to that? Follow it in this case.",
+            )
         case "input-changed":
             return Words(
                 f"the input {case.buffer} was changed",
