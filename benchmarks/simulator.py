@@ -26,6 +26,7 @@ from warpbook import environment
 
 environment.enter()
 
+from warpbook.base.architecture import Arch
 from warpbook.grading.whole_program import build_program, read_sources
 from warpbook.toolchain.session import Session
 
@@ -105,6 +106,12 @@ def print_scaling(program: Path) -> None:
         )
 
 
+def print_tensor_products(program: Path) -> None:
+    times = simulate([program], checks=True)
+    print_heading("CPU seconds, 512³ of bf16", *times)
+    print_row("warpbook", *(f"{seconds:.2f}" for seconds in times.values()))
+
+
 def main() -> None:
     parser = argparse.ArgumentParser(
         description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter
@@ -120,6 +127,8 @@ def main() -> None:
         build_program(session, read_sources([WORKLOADS / name], [WORKLOADS])).executable
         for name in ("workloads.cu", "scaling.cu")
     )
+    sources = read_sources([WORKLOADS / "tensor_products.cu"])
+    products = build_program(session, sources, arch=Arch.parse("90a")).executable
     os.sched_setaffinity(0, {max(os.sched_getaffinity(0))})
     with tempfile.TemporaryDirectory() as scratch:
         times = {} if alone else time_peers(Path(scratch))
@@ -127,6 +136,7 @@ def main() -> None:
     times["warpbook"] = simulate([workloads], checks=True)
     print_speed(times)
     print_scaling(scaling)
+    print_tensor_products(products)
 
 
 if __name__ == "__main__":

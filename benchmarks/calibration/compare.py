@@ -24,6 +24,7 @@ from warpbook import environment
 
 environment.enter()
 
+from warpbook.base.architecture import Arch
 from warpbook.grading.whole_program import build_program, read_sources
 from warpbook.toolchain.session import Session
 
@@ -66,7 +67,8 @@ def recorded(name: str) -> list[dict[str, Any]]:
 
 def simulate(name: str, options: dict[str, Any], arguments: Sequence[str] = ()) -> list[str]:
     """Returns the lines that the program printed."""
-    program = build_program(Session.open("sim"), read_sources([HERE / f"{name}.cu"]))
+    arch = Arch.parse("90a") if name == "tensor" else None
+    program = build_program(Session.open("sim"), read_sources([HERE / f"{name}.cu"]), arch=arch)
     environment = {**os.environ, "WARPBOOK_SIM_OPTIONS": json.dumps(options)}
     command = [str(program.executable), *arguments]
     return subprocess.check_output(command, env=environment, text=True).splitlines()

@@ -12,7 +12,7 @@ from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 
 HERE = Path(__file__).parent
-PROGRAMS = ("patterns", "micro", "techniques", "transfers", "libraries", "held_out")
+PROGRAMS = ("patterns", "micro", "techniques", "transfers", "libraries", "tensor", "held_out")
 METRICS = {
     "global_load_requests": "l1tex__t_requests_pipe_lsu_mem_global_op_ld.sum",
     "global_load_sectors": "l1tex__t_sectors_pipe_lsu_mem_global_op_ld.sum",
@@ -28,10 +28,9 @@ def output_of(*command: str | Path) -> str:
 
 
 def compile_for_card(name: str, folder: Path) -> Path:
-    """Compiles as the exercises are: from sm_75 PTX to the H100's machine code."""
-    target = "-gencode=arch=compute_75,code=sm_90"
+    target = "-arch=sm_90a" if name == "tensor" else "-arch=sm_90"
     files = [HERE / f"{name}.cu", *(("-lcublas", "-lcufft") if name == "libraries" else ())]
-    output_of("nvcc", "-std=c++17", "-O2", target, *files, "-o", folder / name)
+    output_of("nvcc", "-std=c++20", "-O2", target, *files, "-o", folder / name)
     return folder / name
 
 

@@ -39,12 +39,17 @@ bool has_wrong_element(const SampleCheck& check) {
          check.outputs.contains(check.mismatch->facts.get(fact::kBuffer));
 }
 
-// With one kernel whose blocks do not cooperate, what a block wrote is its part of the result.
+bool was_cut_short(const records::Launch& launch) {
+  return launch.lower_bound || counter_of(launch, "blocks_forecast") != 0;
+}
+
+// With one kernel whose blocks do not cooperate, what a block wrote is its part of the result,
+// unless the sample skipped some of its matrix products.
 bool stores_are_final(const records::Report& report) {
   if (report.timeline.size() != 1 || report.launches.size() != 1) return false;
   const records::Launch& launch = report.launches.front();
-  return !launch.lower_bound && counter_of(launch, "global_atomics") == 0 &&
-         counter_of(launch, "fences") == 0;
+  return !was_cut_short(launch) && counter_of(launch, "tensor_instructions") == 0 &&
+         counter_of(launch, "global_atomics") == 0 && counter_of(launch, "fences") == 0;
 }
 
 records::Finding impossible_time(const std::string& work, double needed, double done) {
@@ -76,6 +81,8 @@ std::optional<records::Finding> certain_mistake(const SampleCheck& check,
   if (done.most_multiply_adds < kLeastShareOfMultiplyAdds * check.needed_multiply_adds) {
     return impossible_time("multiply-adds", check.needed_multiply_adds, done.most_multiply_adds);
   }
+  // A block may have been cut short before its first store.
+  if (std::ranges::any_of(report.launches, was_cut_short)) return std::nullopt;
   double needed = 0, stored = done.written_bytes;
   for (const auto& [name, output] : check.outputs) {
     if (output.was_poison) needed += output.bytes;

@@ -12,9 +12,10 @@ WorkDone work_of(std::span<const records::Launch> launches) {
   WorkDone work;
   for (const records::Launch& launch : launches) {
     const auto count = [&](const std::string& name) { return counter_of(launch, name); };
-    work.read_bytes += count("global_load_bytes") + count("constant_bytes") +
-                       kWordBytes * count("texture_fetches");
-    work.written_bytes += count("global_store_bytes") + kWordBytes * count("global_atomics");
+    work.read_bytes += count("global_load_bytes") + count("tma_load_bytes") +
+                       count("constant_bytes") + kWordBytes * count("texture_fetches");
+    work.written_bytes += count("global_store_bytes") + count("tma_store_bytes") +
+                          kWordBytes * count("global_atomics");
     work.most_multiply_adds += count("lane_instructions") + count("tensor_multiply_adds");
     work.instructions += count("warp_instructions") + count("tensor_multiply_adds") / kLanes;
   }

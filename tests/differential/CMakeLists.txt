@@ -40,6 +40,7 @@ function(add_differential source arch)
 endfunction()
 
 add_differential(${built}/instructions.cu 90)
+add_differential(${built}/matrices.cu 90a)
 add_differential(${built}/kernels.cu 75 UNOPTIMISED)
 add_differential(${here}/programs/textures.cu 75)
 foreach(name async_copies bulk_copies clusters)

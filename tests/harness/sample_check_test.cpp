@@ -45,6 +45,22 @@ TEST_F(SampledCall, WhoseBlocksCooperateIsOnlyInDoubt) {
   }
 }
 
+TEST_F(SampledCall, ThatMayHaveSkippedProductsIsOnlyInDoubt) {
+  find_wrong("out");
+  counter("tensor_instructions") = 1;
+  EXPECT_TRUE(is_in_doubt(check, report));
+  EXPECT_FALSE(certain_mistake(check, report));
+}
+
+TEST_F(SampledCall, WhoseLengthWasForecastIsJudgedByItsMultiplyAddsAlone) {
+  find_wrong("out");
+  counter("blocks_forecast") = 1;
+  counter("global_store_bytes") = 0;
+  EXPECT_FALSE(certain_mistake(check, report));
+  counter("lane_instructions") = 30'000;
+  EXPECT_TRUE(certain_mistake(check, report));
+}
+
 TEST_F(SampledCall, WithOtherWorkBesideItsKernelIsOnlyInDoubt) {
   find_wrong("out");
   report.timeline.emplace_back();

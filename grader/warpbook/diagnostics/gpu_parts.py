@@ -5,6 +5,7 @@ PARTS = {
     "integer": "integer arithmetic",
     "double": "double-precision arithmetic",
     "special": "divisions, roots and conversions",
+    "tensor": "the tensor cores",
     "l1": "L1 cache and shared memory",
     "shared": "shared memory",
     "constant": "the constant cache",

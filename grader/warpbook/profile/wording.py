@@ -96,7 +96,8 @@ def _cause(part: str, launch: Launch, gpu: ModelledGpu) -> str:
     ):
         return f"it does {counted(seen['global_atomics'], 'atomic')} in global memory"
     if part in ("l2", "l2_port"):
-        return f"its loads and stores come to {size(sectors * SECTOR_BYTES)}"
+        by_tma = seen["tma_load_bytes"] + seen["tma_store_bytes"]
+        return f"its loads and stores come to {size(sectors * SECTOR_BYTES + by_tma)}"
     if part == "dram":
         rate = size(seen["dram_bytes"] / launch.modelled_seconds)
         best = f"{round(gpu.dram_bytes_per_second / 1e9, -3):,.0f} GB/s"
@@ -114,6 +115,8 @@ def _cause(part: str, launch: Launch, gpu: ModelledGpu) -> str:
         )
     if part == "barriers":
         return f"a warp stops at {counted(seen['barriers'] * 32 / seen['threads'], 'barrier')}"
+    if part == "tensor":
+        return f"they do {counted(seen['tensor_multiply_adds'], 'multiply-add')}"
     if part == "texture":
         return f"they serve {counted(seen['texture_fetches'], 'fetch', 'fetches')}"
     if part in ("bus_in", "bus_out"):

@@ -4,6 +4,7 @@
 
 #include "sim/asynchronous/cluster.h"
 #include "sim/execute/block_order.h"
+#include "sim/execute/look_ahead.h"
 #include "sim/execute/waits.h"
 #include "sim/execute/watchdog.h"
 #include "sim/model/model.h"
@@ -40,13 +41,33 @@ class Grid {
     } catch (const Halt&) {
       state_.result.stopped = true;
     }
+    if (state_.result.lower_bound && resident_.size() == 1) forecast(*resident_.front());
     while (!resident_.empty()) retire(resident_.size() - 1);
     state_.counts.blocks_run = order_.started() * cluster_size_;
     state_.result.sampled |=
         state_.result.lower_bound || (!state_.result.stopped && order_.started() < blocks_);
+    if (state_.result.sampled && order_.started() < blocks_) send_scouts();
   }
 
  private:
+  void forecast(Block& unfinished) {
+    const std::optional<double> length = forecast_length(state_.context, unfinished);
+    if (!length) return;
+    state_.result.lower_bound = false;
+    state_.result.sampled = true;
+    state_.counts.blocks_forecast = static_cast<double>(cluster_size_) * (1 - 1 / *length);
+    for (Warp& warp : unfinished.warps) {
+      warp.issued = static_cast<std::uint64_t>(static_cast<double>(warp.issued) * *length);
+    }
+  }
+
+  void send_scouts() const {
+    for (Observer* observer : launch_.observers) {
+      Observer* scout = observer->scout();
+      if (scout != nullptr) scout_first_wave(state_.context, std::min(blocks_, residency_), *scout);
+    }
+  }
+
   bool start_next() {
     const std::optional<std::uint64_t> index = order_.next();
     if (!index) return false;

@@ -28,8 +28,6 @@ LaunchContext::LaunchContext(const Program& program, const Symbols& symbols, Dev
     shared_bytes = cell.offset + cell.size;
   }
   parameters.resize(program.parameter_bytes);
-  std::ranges::copy_if(launch.observers, std::back_inserter(step_observers),
-                       &Observer::wants_steps);
 }
 
 LaunchState::LaunchState(const LaunchContext& context, FindingLog& findings)
@@ -162,13 +160,15 @@ LaunchResult LoadedModule::run(const Launch& launch, FindingLog& findings) {
       launch.dynamic_shared_bytes > engine::kMaxSharedBytes) {
     throw InternalError("the runtime let through a block that no GPU could run");
   }
-  const engine::LaunchContext context(program, contents_->symbols, contents_->memory,
-                                      contents_->device, contents_->gpu, launch,
-                                      launch.cooperative ? contents_->fresh_workspace() : 0);
+  engine::LaunchContext context(program, contents_->symbols, contents_->memory, contents_->device,
+                                contents_->gpu, launch,
+                                launch.cooperative ? contents_->fresh_workspace() : 0);
   engine::LaunchState state(context, findings);
   const LaunchInfo info = engine::describe_launch(context);
   for (Observer* observer : launch.observers) observer->on_launch_begin(info);
   engine::note_aliased_extern_arrays(state);
+  std::ranges::copy_if(launch.observers, std::back_inserter(context.step_observers),
+                       &Observer::wants_steps);
   engine::run_grid(state);
   state.reporter.flush();
   engine::spread_counts(state);

@@ -90,6 +90,25 @@ void find_scattered_lines(LaneMask active, const WarpAccess& access, TouchedLine
   touched.count = lines.size();
 }
 
+std::vector<TouchedLines> lines_of(std::span<const Extent> extents) {
+  std::vector<TouchedLines> batches;
+  for (const Extent& extent : extents) {
+    const std::uint64_t end = extent.offset + extent.bytes;
+    for (std::uint64_t at = extent.offset; at < end;) {
+      const std::uint64_t line = at / kLineBytes;
+      const std::uint64_t stop = std::min(end, (line + 1) * kLineBytes);
+      if (batches.empty() || batches.back().line[batches.back().count - 1] != line) {
+        if (batches.empty() || batches.back().count == kWarpSize) batches.emplace_back();
+        batches.back().line[batches.back().count] = line;
+        batches.back().sectors[batches.back().count++] = 0;
+      }
+      batches.back().sectors[batches.back().count - 1] |= 2 * sector_bit(stop - 1) - sector_bit(at);
+      at = stop;
+    }
+  }
+  return batches;
+}
+
 int distinct_offsets(LaneMask active, const Lanes<std::uint64_t>& offset) {
   if (is_uniform(active, offset)) return 1;
   DistinctKeys offsets;

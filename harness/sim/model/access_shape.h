@@ -56,6 +56,9 @@ inline void find_lines(LaneMask active, const WarpAccess& access, TouchedLines& 
   }
 }
 
+// The lines of a bulk copy, in batches.
+std::vector<TouchedLines> lines_of(std::span<const Extent> extents);
+
 bool is_uniform(LaneMask active, const Lanes<std::uint64_t>& offset);
 int distinct_offsets(LaneMask active, const Lanes<std::uint64_t>& offset);
 int most_lanes_on_one_offset(LaneMask active, const Lanes<std::uint64_t>& offset);

@@ -73,6 +73,7 @@ Code::Code(const LaunchInfo& launch)
       step.atomic = atomic_form(step.info, uniform, result_read);
       if (!result_read) step.results = {};
     }
+    is_pipelined |= step.info.product || issues_work(step.info);
     may_lock |= step.info.is(Unit::kFence) || step.atomic == AtomicForm::kRelease;
   }
 }

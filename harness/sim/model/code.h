@@ -14,6 +14,13 @@ enum class AtomicForm {
   kRelease,  // An exchange whose result nobody reads: how a lock is given back.
 };
 
+inline bool issues_work(const InstructionInfo& info) {
+  return info.async && info.async->action == AsyncForm::Action::kIssue;
+}
+inline bool is_bulk_copy(const InstructionInfo& info) {
+  return issues_work(info) && !info.memory && !info.product;
+}
+
 // An instruction, with what follows from the code around it.
 struct Step {
   explicit Step(const InstructionInfo& info)
@@ -32,7 +39,8 @@ struct Code {
 
   std::vector<Step> steps;  // By pc.
   std::size_t value_count;
-  bool may_lock = false;  // It has the fence or the release that a lock needs.
+  bool may_lock = false;      // It has the fence or the release that a lock needs.
+  bool is_pipelined = false;  // It has tensor-core or asynchronous work.
 };
 
 }  // namespace warpbook::sim::model

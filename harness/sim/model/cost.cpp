@@ -5,20 +5,15 @@
 #include <numeric>
 
 #include "sim/model/latency.h"
+#include "sim/model/replay.h"
 
 namespace warpbook::sim::model {
 namespace {
 
 // Parts of the GPU work side by side, so the busiest decides; but two that are about equally busy
-// get in each other's way. A p-norm is such a maximum, and a softer one the lower p is.
+// get in each other's way.
 constexpr double kAmongParts = 5;
 constexpr double kPartsAndLatency = 2;
-
-double soft_maximum(std::span<const double> values, double p) {
-  double total = 0;
-  for (const double value : values) total += std::pow(value, p);
-  return std::pow(total, 1 / p);
-}
 
 // How often in a launch a resident warp reaches a global atomic. If only once, at its end, the
 // queue cannot overlap the rest of the work.
@@ -62,9 +57,9 @@ std::vector<double> cost_shares(const LaunchTally& tally, const std::vector<Dema
 
 std::string_view name_of(Limit limit) {
   static constexpr std::array<std::string_view, kLimitCount> kNames = {
-      "issue",   "integer",  "double",  "special", "l1",           "constant",
-      "texture", "barriers", "l2_port", "l2",      "dram",         "bus_in",
-      "bus_out", "peer",     "atomics", "lock",    "block_starts", "latency"};
+      "issue",   "integer",  "double",  "special",      "tensor", "l1",     "constant",
+      "texture", "barriers", "l2_port", "l2",           "dram",   "bus_in", "bus_out",
+      "peer",    "atomics",  "lock",    "block_starts", "latency"};
   return kNames[limit];
 }
 
@@ -105,10 +100,15 @@ Estimate estimate(const LaunchTally& tally) {
       occupancy.blocks *
       std::max(gpu.seconds.block_start, occupancy.warps_per_block * gpu.seconds.warp_start);
   const Latency waiting = latency(tally, by_pc);
-  limits[kLatency] = waiting.seconds;
+  const auto replay = [&](Hardware hardware) {
+    return replay_seconds(tally, by_pc, waiting.cycles, hardware);
+  };
+  limits[kLatency] = tally.code.is_pipelined ? replay(Hardware::kPrivate) : waiting.seconds;
 
   const double parts = soft_maximum(std::span(limits).first(kPcieIn), kAmongParts);
-  const double running = soft_maximum(std::array{parts, waiting.seconds}, kPartsAndLatency);
+  const double running = tally.code.is_pipelined
+                             ? std::max(parts, replay(Hardware::kShared))
+                             : soft_maximum(std::array{parts, waiting.seconds}, kPartsAndLatency);
   const double queueing = std::max(running, limits[kAtomicQueue]) +
                           std::min(running, limits[kAtomicQueue]) / atomic_rounds(tally);
   const double seconds =

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <cmath>
+#include <utility>
 
 namespace warpbook::sim::model {
 namespace {
@@ -16,7 +17,7 @@ std::vector<int> merged_widths(const LaunchTally& tally) {
   const auto is_shared_word = [&](std::size_t pc) {
     const AccessTally* access = tally.accesses[pc].get();
     return access != nullptr && access->bytes_per_lane == 4 &&
-           !steps[pc].info.is(AccessKind::kAtomic) &&
+           !steps[pc].info.is(AccessKind::kAtomic) && !steps[pc].info.is_warp_wide &&
            access->in(MemorySpace::kShared).requests != 0 && widths[pc] == 1;
   };
   constexpr std::size_t kReach = 256;
@@ -72,7 +73,10 @@ class Pricer {
       price_shared(*access, widths_[pc]);
       price_local(step, *access);
       price_constant(step, *access);
+      price_copies(step, access->copies);
     }
+    if (issues_work(step.info)) demand_.work_latency = std::exchange(demand_.latency, 0);
+    if (is_bulk_copy(step.info)) demand_.latency = gpu_.tensor.bulk_copy_issue;
     occupy(kIssue, runs_ * demand_.issues / gpu_.schedulers_per_sm);
     return demand_;
   }
@@ -117,18 +121,48 @@ class Pricer {
       case Unit::kBranch:
         return delay(runs_, step.issues * gpu_.latency.branch);
       case Unit::kTensor:
-        return delay(runs_, chain);
+        return price_product(*step.info.product, step.info.async.has_value());
       case Unit::kLoadStore:  // Priced by the accesses that it made.
-      case Unit::kScheduler:
         return;
+      case Unit::kScheduler:
+        // An mbarrier's answer comes from shared memory.
+        return delay(runs_, step.info.async && !step.results.empty() ? gpu_.latency.shared : 0);
     }
   }
 
-  void price_l2(double sectors, double lines, bool writes) {
+  void price_product(const ProductForm& product, bool is_wgmma) {
+    const TensorCosts& costs = gpu_.tensor;
+    const double narrow = is_wgmma ? costs.wgmma_multiply_adds : costs.mma_multiply_adds;
+    const double rate =
+        product.factor_bytes == 8 ? costs.double_multiply_adds : narrow * 2 / product.factor_bytes;
+    const double cycles = product.multiply_adds / rate;
+    occupy(kTensorUnits, runs_ * cycles);
+    occupy_shared(runs_ * product.shared_bytes / kLineBytes);
+    delay(runs_,
+          is_wgmma ? costs.wgmma_latency : cycles * gpu_.schedulers_per_sm + costs.mma_latency);
+  }
+
+  void occupy_shared(double cycles) {
+    occupy(kLoadStore, cycles);
+    demand_.shared_seconds += cycles * gpu_.cycle_seconds();
+  }
+
+  void price_copies(const Step& step, const CopyTally& copies) {
+    if (!is_bulk_copy(step.info)) return occupy_shared(tally_.scaled(copies.bank_conflicts));
+    const double bytes = tally_.scaled(copies.shared_bytes);
+    occupy_shared(bytes / kLineBytes);
+    // A multicast reads L2 once, but comes in through each SM's port.
+    demand_.seconds[kL2Port] = 0;
+    occupy(kL2Port, bytes / kSectorBytes * gpu_.cycles.l2_port_sector);
+    delay(runs_, gpu_.tensor.bulk_copy_latency);
+  }
+
+  void price_l2(double sectors, double lines, bool writes, double repeated_share = 0) {
     occupy(kL2Port, sectors * gpu_.cycles.l2_port_sector);
     demand_.seconds[kL2] +=
         writes ? sectors * gpu_.seconds.l2_write_sector + lines * gpu_.seconds.l2_write_line
-               : sectors * gpu_.seconds.l2_read_sector + lines * gpu_.seconds.l2_read_line;
+               : (sectors * gpu_.seconds.l2_read_sector + lines * gpu_.seconds.l2_read_line) *
+                     std::lerp(1.0, gpu_.tensor.repeated_l2_read, repeated_share);
   }
 
   // `scattered` is the part of `bytes` that comes in no order.
@@ -144,13 +178,14 @@ class Pricer {
     const double requests = tally_.scaled(flow.requests);
     const bool writes = flow.kind != AccessKind::kLoad;
     double cycles = 0;
-    if (!step.info.is(Unit::kTexture)) {
+    if (!step.info.is(Unit::kTexture) && !is_bulk_copy(step.info)) {
       const double passes = real(flow.bank_passes) / real(flow.bank_samples);
       cycles = std::max({requests * passes, tally_.scaled(flow.lines) * gpu_.cycles.l1_line,
                          tally_.scaled(flow.sectors) * kSectorBytes / kLineBytes});
-      occupy(kLoadStore, cycles + (writes ? 0 : load.l2_lines * gpu_.cycles.l1_fill));
+      const bool fills_l1 = !writes && !step.info.async;
+      occupy(kLoadStore, cycles + (fills_l1 ? load.l2_lines * gpu_.cycles.l1_fill : 0));
     }
-    price_l2(load.l2_sectors, load.l2_lines, writes);
+    price_l2(load.l2_sectors, load.l2_lines, writes, load.repeated_share);
     if (flow.kind == AccessKind::kStore) {  // Stores into a small area all queue at a few slices.
       const double slices = std::max(1.0, load.covered_bytes / gpu_.l2_slice_bytes);
       demand_.seconds[kL2] =
@@ -184,8 +219,11 @@ class Pricer {
     if (shared.requests == 0) return;
     const double requests = tally_.scaled(shared.requests);
     const double rounds = tally_.scaled(access.retry_rounds);
-    // A wide load of one address for all lanes takes half as many passes as it has words.
-    double cycles = std::max(tally_.scaled(shared.cost), requests * width / 2);
+    double cycles = tally_.scaled(shared.cost);
+    if (const WidenedTally& wide = access.widened; width > 1 && wide.samples != 0) {
+      cycles = requests * real(width == 2 ? wide.pair_wavefronts : wide.quad_wavefronts) /
+               real(wide.samples);
+    }
     cycles += rounds * gpu_.cycles.shared_retry;
     delay(requests,
           gpu_.latency.shared * (1 + 2 * rounds / requests) + 2 * (cycles / requests - 1));
@@ -193,8 +231,7 @@ class Pricer {
       demand_.issues = 0;
       return;
     }
-    occupy(kLoadStore, cycles);
-    demand_.shared_seconds = cycles * gpu_.cycle_seconds();
+    occupy_shared(cycles);
   }
 
   void price_local(const Step& step, const AccessTally& access) {

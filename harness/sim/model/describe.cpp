@@ -59,6 +59,16 @@ void count(const Step& step, const AccessTally& access, std::uint64_t warps, std
   add("shared_atomics", atomic, shared.lanes);
   add("atomic_conflicts", atomic, access.atomic_conflicts);
   add("compare_and_swaps", step.atomic == AtomicForm::kCompareAndSwap, lanes);
+  const std::optional<ProductForm>& product = step.info.product;
+  add("tensor_instructions", product.has_value(), warps);
+  add("tensor_multiply_adds", product.has_value(), product ? warps * product->multiply_adds : 0);
+  add("wgmma_instructions", product && step.info.async, warps);
+  add("ldmatrix_requests", load && step.info.is_warp_wide, shared.requests);
+  add("ldmatrix_bank_conflicts", load && step.info.is_warp_wide, access.bank_conflicts);
+  const bool bulk_store = step.info.async && step.info.async->queue == AsyncQueue::kBulk;
+  add("cp_async_bytes", !is_bulk_copy(step.info), access.copies.global_bytes);
+  add("tma_load_bytes", is_bulk_copy(step.info) && !bulk_store, access.copies.global_bytes);
+  add("tma_store_bytes", bulk_store, access.copies.global_bytes);
   add("shuffles", step.info.is(Unit::kShuffle), warps);
   add("barriers", step.info.is(Unit::kBarrier), warps);
   add("fences", step.info.is(Unit::kFence), warps);
@@ -155,6 +165,7 @@ void describe_launch(const LaunchTally& tally, const Estimate& estimate, records
   auto& counters = record.counters.counts;
   counters["blocks"] = whole(occupancy.blocks);
   counters["blocks_run"] = counts.blocks_run;
+  counters["blocks_forecast"] = whole(std::ceil(counts.blocks_forecast));
   counters["longest_warp"] = counts.longest_warp;
   counters["threads"] = whole(occupancy.blocks * tally.threads_per_block);
   record.counters.occupancy = occupancy.resident_blocks * occupancy.warps_per_block /

@@ -56,7 +56,7 @@ class Scoreboard {
         start = std::max(start, result.ready);
         if (result.pc < begin && result.ready > inherited.ready) inherited = result;
       }
-      if (const AccessTally* access = tally_.accesses[pc].get()) {
+      if (const AccessTally* access = tally_.accesses[pc].get(); access && !step.info.async) {
         // The compiler cannot move a load above a store that might be to the same place.
         double& last_store = access->flows.empty() ? last_shared_store : last_global_store;
         if (!is_read_only(step.info)) start = std::max(start, last_store);
@@ -96,7 +96,7 @@ class Scoreboard {
 
   static bool is_in_order(const Step& step) {
     return step.info.is(Unit::kBranch) || step.info.is(Unit::kBarrier) ||
-           step.info.is(Unit::kFence);
+           step.info.is(Unit::kFence) || is_bulk_copy(step.info);
   }
 
   double weight(std::size_t pc) const {
@@ -115,7 +115,7 @@ class Scoreboard {
 // rest of a basic block goes by them.
 std::vector<double> busiest_warp_runs(const LaunchTally& tally) {
   const std::vector<Step>& steps = tally.code.steps;
-  const auto blocks_run = static_cast<double>(tally.counts.blocks_run);
+  const double blocks_run = tally.blocks_run();
   std::vector<double> runs(steps.size());
   for (std::size_t begin = 0, end = 0; begin < steps.size(); begin = end) {
     const double per_block = static_cast<double>(tally.counts.warps[begin]) / blocks_run;
@@ -152,6 +152,9 @@ Latency latency(const LaunchTally& tally, const std::vector<Demand>& demands) {
   }
 
   Latency result{.shares = Scoreboard(tally, demands).walk(busiest)};
+  for (std::size_t pc = 0; pc < busiest.size(); ++pc) {
+    result.cycles.push_back(busiest[pc] > 0 ? result.shares[pc] / busiest[pc] : 0);
+  }
   const double block_cycles = sum(result.shares);
   const double warp_cycles = sum(Scoreboard(tally, demands).walk(typical));
   const auto in_waves = [&](double cycles, int blocks_at_once) {

@@ -7,7 +7,8 @@ namespace warpbook::sim::model {
 
 struct Latency {
   double seconds = 0;
-  std::vector<double> shares;  // By pc: its part in a warp's waiting. They add up to 1 at most.
+  std::vector<double> shares;    // By pc: its part in a warp's waiting. They add up to 1 at most.
+  std::vector<double> cycles{};  // By pc: how long it holds a warp up each time.
 };
 
 Latency latency(const LaunchTally& tally, const std::vector<Demand>& demands);

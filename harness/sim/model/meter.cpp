@@ -15,18 +15,61 @@ class Meter final : public LaunchMeter {
 
   void on_launch_begin(const LaunchInfo& launch) override { tally_.emplace(launch); }
 
-  void on_block_begin(std::uint64_t /*block*/, int slot) override {
+  void on_block_begin(std::uint64_t block, int slot) override {
     tally_->traffic.begin_block(slot);
+    if (!is_pipelined()) return;
+    tally_->trace.begin_block(slot);
+    tally_->first_wave.on_block_begin(block, slot);
+  }
+
+  void on_block_end(std::uint64_t /*block*/, int slot) override { tally_->trace.end_block(slot); }
+
+  bool wants_steps() const override { return is_pipelined(); }
+
+  void on_steps(const WarpStep& step, std::uint32_t count) override {
+    tally_->trace.add_steps(step, count);
+  }
+
+  void on_barrier_release(std::uint64_t /*block*/, int slot, std::uint32_t /*pc*/,
+                          std::span<const LaneMask> members) override {
+    tally_->trace.release_barrier(slot, members);
+  }
+
+  void on_async_event(const WarpStep& step, const AsyncEvent& event) override {
+    tally_->trace.add_event(step, event);
+  }
+
+  void on_async_access(const WarpStep& step, const AsyncAccess& access) override {
+    if (access.queue == AsyncQueue::kMatrix) return;  // Its description says what a product reads.
+    std::unique_ptr<AccessTally>& slot = tally_->accesses[step.pc];
+    if (!slot) slot = std::make_unique<AccessTally>();
+    CopyTally& copies = slot->copies;
+    for (const Extent& extent : access.extents) {
+      (access.allocation != nullptr ? copies.global_bytes : copies.shared_bytes) += extent.bytes;
+    }
+    const bool is_per_thread = access.queue == AsyncQueue::kCopy;
+    if (access.allocation != nullptr && !is_per_thread) count_bulk(step, access, *slot);
+    if (access.allocation == nullptr && is_per_thread)
+      copies.bank_conflicts += conflicts_of(access);
+    // Each copy has one destination, or one in each block of a multicast.
+    if (access.kind == AccessKind::kLoad) return;
+    ++copies.issues;
+    const bool is_for_peer = access.allocation == nullptr && access.slot != step.slot;
+    if (!is_for_peer) tally_->trace.add_copy(step, access.queue);
+  }
+
+  Observer* scout() override {
+    if (!is_pipelined()) return nullptr;
+    tally_->first_wave.become_scout();
+    return &tally_->first_wave;
   }
 
   void on_access(const WarpStep& step, const WarpAccess& access) override {
     if (step.active == 0) return;
     std::unique_ptr<AccessTally>& slot = tally_->accesses[step.pc];
-    if (!slot) {
-      slot = std::make_unique<AccessTally>();
-      slot->bytes_per_lane = access.bytes_per_lane;
-    }
+    if (!slot) slot = std::make_unique<AccessTally>();
     AccessTally& tally = *slot;
+    tally.bytes_per_lane = access.bytes_per_lane;
     SpaceTally& space = tally.in(access.space);
     const int lanes = std::popcount(step.active);
     if (!access.continuation) ++tally.requests_by_warp[step.warp];
@@ -60,11 +103,16 @@ class Meter final : public LaunchMeter {
     if (keep_patterns_) keep_if_costliest(step, access, cost, tally);
   }
 
+  void on_remote_access(const WarpStep& step, const WarpAccess& access, int /*slot*/) override {
+    on_access(step, access);
+  }
+
   void on_launch_end(const ExecutionCounts& counts) override {
     tally_->counts = counts;
     for (auto* totals : {&tally_->counts.warps, &tally_->counts.lanes, &tally_->counts.divergent}) {
       totals->resize(tally_->code.steps.size());
     }
+    tally_->traffic.learn_sharing(tally_->first_wave);
     estimate_ = estimate(*tally_);
   }
 
@@ -75,26 +123,69 @@ class Meter final : public LaunchMeter {
   }
 
  private:
-  Flow& flow_of(const WarpAccess& access, AccessTally& tally) {
+  bool is_pipelined() const { return tally_->code.is_pipelined; }
+
+  Flow& flow_of(const Allocation& allocation, AccessKind kind, bool bypasses_l1,
+                AccessTally& tally) {
     for (Flow& flow : tally.flows) {
-      if (flow.buffer->id == access.allocation->id) return flow;
+      if (flow.buffer->id == allocation.id) return flow;
     }
     // An instruction that roams over many allocations, as over a heap, is not searched for long.
     constexpr std::size_t kMaxFlows = 64;
-    BufferUse* buffer = &tally_->traffic.buffer(*access.allocation);
+    BufferUse* buffer = &tally_->traffic.buffer(allocation);
     if (tally.flows.size() == kMaxFlows) {
       tally.flows.back().buffer = buffer;
       return tally.flows.back();
     }
-    return tally.flows.emplace_back(Flow{
-        .buffer = buffer, .kind = access.kind, .bypasses_l1 = access.ordering != Ordering::kPlain});
+    return tally.flows.emplace_back(
+        Flow{.buffer = buffer, .kind = kind, .bypasses_l1 = bypasses_l1});
+  }
+
+  void count_bulk(const WarpStep& step, const AsyncAccess& access, AccessTally& tally) {
+    tally_->first_wave.on_async_access(step, access);
+    Flow& flow = flow_of(*access.allocation, access.kind, /*bypasses_l1=*/true, tally);
+    for (const TouchedLines& touched : lines_of(access.extents)) {
+      int bytes = 0;
+      for (int k = 0; k < touched.count; ++k)
+        bytes += std::popcount(touched.sectors[k]) * kSectorBytes;
+      tally_->traffic.record(step, touched, bytes, flow);
+    }
+  }
+
+  // Of a cp.async, whose lanes write shared memory as those of a store do.
+  static int conflicts_of(const AsyncAccess& access) {
+    Lanes<std::uint64_t> offsets{};
+    LaneMask lanes = 0;
+    for (const Extent& extent : access.extents) {
+      offsets[extent.lane] = extent.offset;
+      lanes |= LaneMask{1} << extent.lane;
+    }
+    WarpAccess store{};
+    store.kind = AccessKind::kStore;
+    store.bytes_per_lane = static_cast<int>(access.extents.front().bytes);
+    store.offset = &offsets;
+    const Wavefronts wavefronts = shared_wavefronts(lanes, store);
+    return wavefronts.needed - wavefronts.ideal;
+  }
+
+  // Counting passes is slow, so it is sampled.
+  static void sample_widened(const WarpStep& step, WarpAccess access, AccessTally& tally) {
+    if (access.bytes_per_lane != 4 || tally.in(MemorySpace::kShared).requests % 61 != 1) return;
+    access.contiguous = false;
+    ++tally.widened.samples;
+    access.bytes_per_lane = 8;
+    tally.widened.pair_wavefronts += shared_wavefronts(step.active, access).needed;
+    access.bytes_per_lane = 16;
+    tally.widened.quad_wavefronts += shared_wavefronts(step.active, access).needed;
   }
 
   int count_global(const WarpStep& step, const WarpAccess& access, int lanes, AccessTally& tally) {
     if (access.allocation == nullptr) return 0;
     TouchedLines touched;
     find_lines(step.active, access, touched);
-    Flow& flow = flow_of(access, tally);
+    if (is_pipelined()) tally_->first_wave.on_access(step, access);
+    Flow& flow =
+        flow_of(*access.allocation, access.kind, access.ordering != Ordering::kPlain, tally);
     const int bytes = lanes * access.bytes_per_lane;
     if (flow.buffer->home == Home::kHost) tally.host_bytes += bytes;
     if (flow.buffer->home == Home::kPeer) tally.peer_bytes += bytes;
@@ -126,6 +217,7 @@ class Meter final : public LaunchMeter {
     tally.shared_offset_bits |= offset[std::countr_zero(step.active)] |
                                 offset[std::bit_width(step.active) - 1] |
                                 (rest == 0 ? 0 : offset[std::countr_zero(rest)]);
+    sample_widened(step, access, tally);
     const Wavefronts wavefronts = shared_wavefronts(step.active, access);
     tally.bank_conflicts += wavefronts.needed - wavefronts.ideal;
     return wavefronts.needed;

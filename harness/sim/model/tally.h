@@ -3,6 +3,8 @@
 
 #include "sim/model/code.h"
 #include "sim/model/contention.h"
+#include "sim/model/first_wave.h"
+#include "sim/model/trace.h"
 #include "sim/model/traffic.h"
 
 namespace warpbook::sim::model {
@@ -28,6 +30,21 @@ struct SpaceTally {
   std::uint64_t cost = 0;
 };
 
+// One instruction's asynchronous copies.
+struct CopyTally {
+  std::uint64_t issues = 0;
+  std::uint64_t global_bytes = 0;
+  std::uint64_t shared_bytes = 0;  // Those of a multicast count for each block that gets them.
+  std::uint64_t bank_conflicts = 0;
+};
+
+// What a sample of one instruction's shared words would cost if ptxas widened it.
+struct WidenedTally {
+  std::uint64_t samples = 0;
+  std::uint64_t pair_wavefronts = 0;
+  std::uint64_t quad_wavefronts = 0;
+};
+
 struct AccessTally {
   const SpaceTally& in(MemorySpace space) const { return spaces[static_cast<int>(space)]; }
   SpaceTally& in(MemorySpace space) { return spaces[static_cast<int>(space)]; }
@@ -44,6 +61,8 @@ struct AccessTally {
   std::uint64_t filtered_lanes = 0;
   std::uint64_t host_bytes = 0;
   std::uint64_t peer_bytes = 0;
+  CopyTally copies;
+  WidenedTally widened;
   std::vector<Flow> flows;
   Lanes<std::uint64_t> requests_by_warp{};
   std::unique_ptr<Pattern> costliest;
@@ -57,12 +76,15 @@ struct LaunchTally {
         code(launch),
         traffic(gpu, occupancy, launch.device),
         contention(gpu),
+        first_wave(launch, occupancy),
+        trace(launch),
         accesses(launch.instructions.size()) {}
 
-  // From the blocks that ran to the whole grid.
-  double scale() const {
-    return counts.blocks_run == 0 ? 1 : occupancy.blocks / static_cast<double>(counts.blocks_run);
+  double blocks_run() const {
+    return static_cast<double>(counts.blocks_run) - counts.blocks_forecast;
   }
+  // From the blocks that ran to the whole grid.
+  double scale() const { return counts.blocks_run == 0 ? 1 : occupancy.blocks / blocks_run(); }
   double scaled(std::uint64_t count) const { return static_cast<double>(count) * scale(); }
 
   const GpuSpec& gpu;
@@ -71,6 +93,9 @@ struct LaunchTally {
   Code code;
   Traffic traffic;
   Contention contention;
+  // These two are fed only if the code is pipelined.
+  FirstWave first_wave;
+  TraceRecorder trace;
   std::vector<std::unique_ptr<AccessTally>> accesses;  // By pc; null where there was none.
   std::uint64_t local_extent = 0;                      // Bytes of a thread's local memory in use.
   std::array<std::uint64_t, 16> constant_lines{};      // A bit for each 64 bytes that were read.

@@ -134,6 +134,33 @@ int Traffic::record(const WarpStep& step, const TouchedLines& touched, int bytes
   return sectors;
 }
 
+void Traffic::learn_sharing(const FirstWave& first_wave) {
+  for (const auto& each : buffers_) each->distinct_share = first_wave.distinct_share(each->id);
+}
+
+// Blocks that run side by side fetch a line from DRAM once. The next wave finds it in L2 only if a
+// wave's lines all fit there.
+void Traffic::resolve_by_waves(const Flow& flow, double scale, double compulsory,
+                               FlowLoad& load) const {
+  const double to_one_wave = scale * occupancy_.resident_blocks / occupancy_.blocks;
+  double wave_sectors = 0;
+  for (const auto& each : buffers_) {
+    wave_sectors += each->distinct_share.value_or(0) * to_one_wave *
+                    static_cast<double>(each->reads.block_sectors);
+  }
+  const double pressure =
+      std::clamp(wave_sectors * kSectorBytes / gpu_.usable_l2_bytes - 1, 0.0, 1.0);
+  const double distinct = *flow.buffer->distinct_share;
+  const double in_one_wave = distinct * to_one_wave * static_cast<double>(flow.new_sectors);
+  // A few blocks say little about how much of a buffer the grid covers.
+  const double in_all_waves = in_one_wave * occupancy_.blocks / occupancy_.resident_blocks;
+  const double least = scale > 1 ? std::clamp(compulsory, in_one_wave, in_all_waves) : compulsory;
+  const double sectors = least + pressure * std::max(0.0, distinct * load.l2_sectors - least);
+  load.home_bytes = sectors * kSectorBytes;
+  load.scattered_bytes = 0;
+  load.repeated_share = 1 - distinct;
+}
+
 FlowLoad Traffic::resolve(const Flow& flow, double scale) const {
   const auto scaled = [scale](std::uint64_t count) { return static_cast<double>(count) * scale; };
   const BufferUse& buffer = *flow.buffer;
@@ -184,10 +211,15 @@ FlowLoad Traffic::resolve(const Flow& flow, double scale) const {
   }
   load.home_bytes = sectors * kSectorBytes;
   load.scattered_bytes = (flow.kind == AccessKind::kLoad ? 1 : 2) * again * kSectorBytes;
+  double missed = compulsory + again;
+  if (flow.kind == AccessKind::kLoad && buffer.distinct_share && flow.scattered_sectors == 0) {
+    resolve_by_waves(flow, scale, compulsory, load);
+    missed = load.home_bytes / kSectorBytes / *buffer.distinct_share;  // All its readers wait.
+  }
   // A request waits for its slowest line, also when another block asked for that line first.
   const double lines =
       std::max(2.0, ratio(scaled(flow.missing_lines), scaled(flow.missing_requests)));
-  const double sector_miss_rate = std::min(1.0, ratio(compulsory + again, load.l2_sectors));
+  const double sector_miss_rate = std::min(1.0, ratio(missed, load.l2_sectors));
   load.l2_miss_rate = 1 - std::pow(1 - sector_miss_rate, lines);
   return load;
 }

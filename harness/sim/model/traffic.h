@@ -8,6 +8,7 @@
 #include <memory>
 
 #include "sim/model/access_shape.h"
+#include "sim/model/first_wave.h"
 #include "sim/model/occupancy.h"
 
 namespace warpbook::sim::model {
@@ -47,6 +48,7 @@ class BufferUse {
   Home home;
   Coverage reads;
   Coverage writes;
+  std::optional<double> distinct_share;  // See FirstWave.
 
  private:
   static constexpr int kLinesPerPage = 256;
@@ -79,6 +81,7 @@ struct FlowLoad {
   double home_bytes = 0;       // To or from DRAM, or over PCIe or a peer link.
   double scattered_bytes = 0;  // Of those, the ones that come in no order.
   double covered_bytes = 0;    // Of the buffer, by all flows of this kind.
+  double repeated_share = 0;   // Of its L2 reads, those that another SM makes at the same time.
   double l1_miss_rate = 0;     // Of requests.
   double l2_miss_rate = 0;     // Of requests that missed L1.
 };
@@ -91,6 +94,7 @@ class Traffic {
   BufferUse& buffer(const Allocation& allocation);
   // Returns the number of sectors.
   int record(const WarpStep& step, const TouchedLines& touched, int bytes, Flow& flow);
+  void learn_sharing(const FirstWave& first_wave);
   // `scale` is the grid's blocks over those that ran.
   FlowLoad resolve(const Flow& flow, double scale) const;
 
@@ -99,6 +103,8 @@ class Traffic {
     std::uint32_t serial = 0;
     Lanes<std::uint32_t> clocks{};
   };
+
+  void resolve_by_waves(const Flow& flow, double scale, double compulsory, FlowLoad& load) const;
 
   const GpuSpec& gpu_;
   Occupancy occupancy_;

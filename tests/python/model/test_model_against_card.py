@@ -1,6 +1,7 @@
 """The counters and the cost model, against what benchmarks/calibration recorded on an H100."""
 
 import functools
+import itertools
 import json
 import runpy
 import statistics
@@ -35,6 +36,19 @@ def test_the_times_that_the_model_was_fitted_to(program):
     assert len(errors) == len(compare.recorded(program))
     assert {name for name, error in errors.items() if error > 2} == KNOWN_MISSES & set(errors)
     assert statistics.median(errors.values()) < 1.15
+
+
+def test_tensor_kernels_are_timed_within_half_and_large_steps_are_in_order():
+    rows = timings("tensor")
+    assert len(rows) == len(compare.recorded("tensor"))
+    assert [row.case for row in rows if compare.factor(row.measured, row.modelled) > 1.5] == []
+    for slow, fast in itertools.permutations(rows, 2):
+        if (
+            slow.group == fast.group
+            and "product" in slow.group
+            and slow.measured > 1.3 * fast.measured
+        ):
+            assert slow.modelled > fast.modelled, (slow.case, fast.case)
 
 
 def test_nine_of_ten_held_out_speedups_are_within_a_factor_of_two():
