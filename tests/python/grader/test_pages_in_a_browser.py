@@ -5,7 +5,7 @@ import re
 import pytest
 from playwright.sync_api import expect
 from serving import served
-from students import RIGHT, UNGUARDED
+from students import BROKEN, RIGHT, UNGUARDED
 
 pytestmark = pytest.mark.xdist_group("browser")
 
@@ -96,10 +96,11 @@ def test_from_a_missing_guard_to_a_pass(student, page):
         assert page.title() == "Replay of vector_add"
         assert fits_a_phone(page)
 
-        student.save(RIGHT)  # The replay follows, with the largest of the small cases.
-        expect(page.locator("[name=case]")).to_have_value(re.compile("1,?0"))
+        student.save(RIGHT)  # The replay follows, and keeps to its case.
+        expect(page.locator("#top #verdict")).to_contain_text("Passed")
+        expect(page.locator("[name=case]")).to_have_value("n = 1")
         expect(page.locator(".outside[role=gridcell]")).to_have_count(0)
-        expect(page.locator("#lanes")).to_contain_text("4 sectors")
+        expect(page.locator("#lanes")).to_contain_text("1 sector")
 
         page.get_by_role("link", name="Profile").click()
         yours = page.locator("#rates tr", has_text="yours").locator("td")
@@ -111,6 +112,14 @@ def test_from_a_missing_guard_to_a_pass(student, page):
         )
         assert roof < top < baseline
         assert fits_a_phone(page)
+
+        student.save(BROKEN)
+        expect(page.locator(".finding").first).to_contain_text("error[compile-error]")
+        student.save(UNGUARDED)  # The profiled size is a whole number of blocks.
+        expect(page.locator(".finding").first).to_contain_text("error[out-of-bounds]")
+        student.save(RIGHT)
+        expect(page.locator("#top #verdict")).to_contain_text("Passed")
+        expect(page.locator("#costliest")).to_contain_text("c[i] = a[i] + b[i]")
 
         page.get_by_role("link", name="Contents").click()
         expect(page.locator("li", has_text="vector_add")).to_contain_text("✓ passed")

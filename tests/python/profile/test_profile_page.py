@@ -11,7 +11,7 @@ PROBE = """() => {
     title: document.title,
     text: document.body.innerText,
     scripts: document.scripts.length,
-    outside: all("[src], [href]:not([href^='data:'])").length,
+    outside: all("[src], [href]:not([href^='data:'], [href^='#'])").length,
     overflow: document.documentElement.scrollWidth - document.documentElement.clientWidth,
     charts: all("#timeline .chart").map(chart => Object.fromEntries(all(".track", chart).map(
       track => [track.previousElementSibling.innerText, all(".bar", track).map(box)]))),

@@ -23,7 +23,7 @@ function drawSectors(step, access) {
   });
   const wanted = new Set(access.offsets).size * access.bytes;
   return [
-    `${counted(sectors.size, "sector")}: ${sectors.size * SECTOR_BYTES} bytes move, and the ${wanted} drawn solid are wanted.`,
+    `${counted(sectors.size, "sector")} of ${SECTOR_BYTES} bytes. The threads use ${wanted} of those ${sectors.size * SECTOR_BYTES} bytes, drawn solid.`,
     element("div", { class: "sectors" }, ...boxes),
   ];
 }

@@ -16,6 +16,7 @@ const now = {
 };
 
 const options = (entries) => entries.map(([value, text]) => element("option", { value }, text));
+const controlsStay = () => getComputedStyle(part("controls")).position === "sticky";
 
 // The steps that the buttons go through.
 function route() {
@@ -72,13 +73,15 @@ function markedCell() {
   return isElsewhere ? null : { array, cell: Math.floor(now.sight.offset / array.elementBytes) };
 }
 
-function showSight(sight) {
+function showSight(sight, scrolls = true) {
   openLaunch(sight.launch);
   Object.assign(now, { sight, warp: null, step: now.launch.steps[sight.step] });
   now.selected = markedCell();
   const involved = now.selected ? [now.selected.array] : now.step.touches.map(({ array }) => array);
   arrange(involved[0]);
+  part("hardware").open = Boolean(sight.words);
   draw();
+  if (!scrolls) return;
   const cell = part("arrays").querySelector(".marked") ?? part("arrays").querySelector(".load, .store");
   cell?.scrollIntoView({ block: "nearest", inline: "nearest" });
 }
@@ -96,7 +99,7 @@ function move(direction, toBarrier) {
 
 // Only where the controls stay on the screen, and only if none of the step's cells can be seen.
 function bringIntoView() {
-  if (getComputedStyle(part("controls")).position !== "sticky") return;
+  if (!controlsStay()) return;
   const [top, bottom] = [part("controls").getBoundingClientRect().bottom, part("closer").getBoundingClientRect().top];
   const cells = [...part("arrays").querySelectorAll(".load, .store, .atomic")];
   const isSeen = (box) => box.top >= top && box.bottom <= bottom;
@@ -197,7 +200,7 @@ function whatLiesBetween(launch, one, other) {
   if (one.block !== other.block) return "The two threads in bold are in different blocks, which may run in either order.";
   const between = launch.steps.slice(one.index, other.index);
   const hasBarrier = between.some(({ kind, block }) => kind === "barrier" && block === one.block);
-  return hasBarrier ? "" : "No barrier lies between the two accesses in bold, so either may come first.";
+  return hasBarrier ? "" : "No barrier lies between the two accesses in bold. This run shows one order, and another run may take the other.";
 }
 
 // From each thread that the finding names to its cell.
@@ -263,7 +266,7 @@ function connectControls() {
 connectControls();
 const firstSight = scene.sights.find(Boolean);
 if (firstSight) {
-  showSight(firstSight);
+  showSight(firstSight, controlsStay());
 } else {
   openLaunch(0);
   const steps = now.launch.stepsByBlock.get(Number(part("block").options[0].value));

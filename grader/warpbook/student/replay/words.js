@@ -39,14 +39,15 @@ function sequence(numbers, name = String) {
 function accessWords(step, accesses, isOneThread) {
   const touches = step.touches.filter(({ access }) => accesses.includes(access));
   const { array, access } = touches[0];
-  const cells = [...new Set(touches.map(({ cell }) => cell))];
+  const cells = [...new Set(touches.toSorted((a, b) => a.thread - b.thread).map(({ cell }) => cell))];
   const verb = verbOf(access, isOneThread);
   const fragment = access.isFragment ? `a fragment of ${counted(cells.length, "element")}: ` : "";
   if (access.isFragment) cells.sort((a, b) => a - b);
   const words = `${verb} ${fragment}${sequence(cells, (cell) => cellName(array, cell))}`;
-  if (!wasRefused(access)) return words;
-  const isOutside = cells.some((cell) => cell < 0 || cell >= array.cells);
-  return `${words}, ${isOutside ? "outside the array" : "which is not allowed"}`;
+  if (!accesses.some(wasRefused)) return words;
+  const outside = cells.filter((cell) => cell < 0 || cell >= array.cells).length;
+  if (!outside) return `${words} (not allowed)`;
+  return `${words} (${outside < cells.length ? `${outside} of them ` : ""}outside the array)`;
 }
 
 function story(launch, step) {
@@ -59,7 +60,7 @@ function story(launch, step) {
   const who = `${threads.length === 1 ? "thread" : "threads"} ${sequence(threads)}`;
   const uses = new Map();
   for (const access of step.accesses) {
-    listIn(uses, [access.array, access.kind, wasRefused(access)].join()).push(access);
+    listIn(uses, [access.array, access.kind].join()).push(access);
   }
   const deeds = [...uses.values()].map((each) => accessWords(step, each, threads.length === 1));
   if (step.meeting) deeds.push(`${threads.length === 1 ? "is" : "meet"} at ${step.meeting}`);
@@ -76,7 +77,7 @@ function touchWords(launch, touch, now) {
   const position = coordinates(thread, launch.block);
   const who = `Thread ${thread}${position === String(thread) ? "" : `, at ${position},`}`;
   const block = step.block === now.block ? "" : ` of block ${coordinates(step.block, launch.grid)}`;
-  const value = wasRefused(access) ? "" : `: ${valueOf(touch)}`;
+  const value = wasRefused(access) ? "" : `; the value is ${valueOf(touch)}`;
   const finds = access.kind === "load" && launch.contents(touch.array, touch.cell, step);
   const when = ["Earlier", "Now", "Later"][Math.sign(step.index - now.index) + 1];
   const trouble = { empty: ", before anybody has written it", "in-flight": ", while it is in flight" }[finds];

@@ -12,13 +12,16 @@
     [seenCheck, seenVersion] = [state.check, state.version];
     // A save leads to its own exercise, and outdates a replay or a profile.
     if (isNew && state.bySave && !(work && state.exercise === exercise)) {
-      location.assign(`../${state.exercise}/${page}`);
-    } else if (work) {
-      if (isNew) hints.replaceChildren();
-      if (verdict.textContent !== state.verdict) verdict.textContent = state.verdict;
-      verdict.className = state.status;
-      work.innerHTML = state.html;
+      const shown = state.exercise === exercise && document.querySelector("[name=case]")?.value;
+      location.assign(`../${state.exercise}/${page}${shown ? `?${new URLSearchParams({ was: shown })}` : ""}`);
+      return;
     }
+    const words = work || state.exercise === exercise ? state.verdict : "";
+    if (verdict.textContent !== words) verdict.textContent = words;
+    verdict.className = state.status;
+    if (!work) return;
+    if (isNew) hints.replaceChildren();
+    work.innerHTML = state.html;
   }
 
   async function poll() {
@@ -27,7 +30,7 @@
       if (answer.status !== 204) show(await answer.json());
     } catch {
       seenVersion = "";
-      if (work) verdict.textContent = "The server is gone. Run warpbook serve again, and open its new address.";
+      verdict.textContent = "The server is gone. Run warpbook serve again, and open its new address.";
     }
     setTimeout(poll, POLL_MILLISECONDS);
   }

@@ -15,6 +15,7 @@ from warpbook.base.errors import Cancelled, WarpbookError
 from warpbook.base.sources import Source
 from warpbook.base.workspace import shown
 from warpbook.content.manifest import Exercise
+from warpbook.grading.answer_files import is_unstarted
 from warpbook.grading.digests import headers_digest_of
 from warpbook.pages.rendering import Link, render
 from warpbook.profile import collect
@@ -76,7 +77,10 @@ class Routes:
 
     def _contents(self, _: Request) -> Response:
         known = progress.load(self._workspace)
-        return HTMLResponse(self._book.contents(known, self._checker.current.exercise))
+        current = self._checker.current.exercise
+        if known.status(current) in progress.DONE:
+            current = known.next_exercise(self._checker.catalogue, after=current) or current
+        return HTMLResponse(self._book.contents(known, current))
 
     def _chapter(self, request: Request) -> Response:
         name = f"{request.path_params['chapter']}.html"
@@ -120,13 +124,22 @@ class Routes:
         return progress.load(self._workspace).entry(exercise).seed
 
     def _replay(self, exercise: Exercise, source: Source, case: str) -> Callable[..., str]:
+        if is_unstarted(exercise, source.text, source.path):
+            raise WarpbookError("the file is still the stub. Change it and save, to get a replay.")
         replay = recording.record(self._session, exercise, source, self._seed(exercise), case)
         return lambda **frame: replay_page.render(exercise, replay, **frame)
 
     def _profile(self, exercise: Exercise, source: Source, _case: str) -> Callable[..., str]:
         collected = collect.profile_answer(self._session, exercise, source)
+        # The large case that is profiled may hide what the check found in a small one.
+        check = self._checker.current
+        found = check.findings if check.exercise == exercise else ()
+        mistakes = (
+            collected.mistakes
+            or [each.diagnostic for each in found if each.stage in ("correct", "safe")][:1]
+        )
         if profile := collected.profile:
-            return lambda **frame: profile_page.render(profile, collected.mistakes, **frame)
+            return lambda **frame: profile_page.render(profile, mistakes, **frame)
         words = "Only an answer that is right and safe is profiled."
         return lambda **frame: _message("Profile", words, mistakes=collected.mistakes, **frame)
 
@@ -150,6 +163,9 @@ class Routes:
                 return HTMLResponse(_message(view, words, then=again, links=frame["links"]))
             with self._preparing:
                 self._checker.wait()  # Two runs at once would slow, and might fail, the check.
+                # After a mend, the student wants to see the same case, now right.
+                if progress.load(self._workspace).status(exercise) == "passed":
+                    case = case or request.query_params.get("was", "")
                 key = self._key(view, exercise, source, case)
                 page = self._prepared.get(key) or prepare(exercise, source, case)
                 self._prepared = dict([*self._prepared.items(), (key, page)][-_MOST_KEPT:])
