@@ -181,6 +181,32 @@ def test_debug_traces_the_thread_that_the_finding_names(student):
     assert "has no thread 256" in student.run("debug", "vector_add", "--thread", 256).stderr
 
 
+RACY = """\
+__global__ void add(const float* a, const float* b, float* c, int n) {
+  __shared__ float tile[256];
+  const int t = threadIdx.x, i = blockIdx.x * 256 + t;
+  tile[255 - t] = i < n ? a[i] : 0;
+  const float mirrored = tile[t];
+  if (i < n) c[i] = mirrored + b[i];
+}
+void vector_add(const float* a, const float* b, float* c, int n) {
+  add<<<(n + 255) / 256, 256>>>(a, b, c, n);
+}
+"""
+
+
+def test_debug_shows_both_threads_of_a_race_where_both_have_input(student):
+    student.save(RACY)
+    done = student.run("debug", "vector_add")
+    assert done.returncode == 1, done.stderr
+    traces, finding = done.stdout.split("error[race]")
+    _, *sides = traces.split("Tracing ")
+    assert len(sides) == 2
+    for side in sides:
+        assert re.match(r"thread \d+", side)[0] in finding
+        assert "from a[" in side and side.count("<- both threads use this") == 1
+
+
 def test_debug_traces_a_file_that_is_handed_out_with_bugs(student):
     done = student.run("debug", "find_the_bug")
     assert done.returncode == 1, done.stderr

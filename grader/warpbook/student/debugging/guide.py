@@ -11,11 +11,15 @@ from warpbook.base.console import printable
 from warpbook.base.errors import WarpbookError
 from warpbook.base.sources import Source
 from warpbook.content.manifest import Exercise
+from warpbook.content.stubs import stub_of
+from warpbook.grading.answer import grade_answer
 from warpbook.grading.programs import why_it_cannot_run
+from warpbook.grading.request import Request
 from warpbook.grading.results import ExerciseResult
 from warpbook.reports.text import print_finding
 from warpbook.student import progress
 from warpbook.student.debugging.gpu_tools import default_tool, run_on_gpu
+from warpbook.student.debugging.race import is_race, trace_race
 from warpbook.student.debugging.target import (
     Position,
     Target,
@@ -89,6 +93,10 @@ def debug(console: Console, session: Session, exercise: Exercise, wishes: Wishes
             run_on_gpu(session, exercise, source, target.case, seed, tool) and not surveyed.findings
         )
 
+    first = next(filter(is_traceable, surveyed.findings), None)
+    about_a_race = first is not None and is_race(first) and not about_a_thread
+    if about_a_race and _show_race(console, simulated, exercise, source, target, seed, wishes):
+        return False
     traced = run_traced(simulated, exercise, source, target, seed)
     if traced.status == "error":
         raise WarpbookError(f"the trace could not be made: {traced.reason}")
@@ -97,17 +105,52 @@ def debug(console: Console, session: Session, exercise: Exercise, wishes: Wishes
         raise WarpbookError(f"there is no case called '{target.case}'. Among them are:", known)
     findings = traced.findings or tuple(f for f in surveyed.findings if f.case == target.case)
     try:
-        lines = list(trace_lines(traced, target, source))
-        for line in lines if wishes.whole else _abridged(lines):
-            console.print(line)
+        _print_lines(console, list(trace_lines(traced, target, source)), wishes)
     finally:
         for finding in findings[:1]:
             console.print()
             print_finding(console, finding)
+    _print_seed(console, seed)
+    return not surveyed.findings
+
+
+def _show_race(
+    console: Console,
+    session: Session,
+    exercise: Exercise,
+    source: Source,
+    target: Target,
+    seed: int,
+    wishes: Wishes,
+) -> bool:
+    """False if the race does not show in a trace."""
+    cases = [target.case]
+    if wishes.case is None:
+        # The checks stop at an answer's first failures, but the stub is safe in every case.
+        stub = replace(source, text=stub_of(exercise).decode(errors="replace"))
+        request = Request(seed, test_filter="Safe.*", runs_stub=True, keep_reports=True)
+        others = cases_of(grade_answer(session, exercise, stub, request))
+        cases += others[others.index(target.case) + 1 :] if target.case in others else []
+    race = trace_race(lambda each: run_traced(session, exercise, source, each, seed), target, cases)
+    if race is None:
+        return False
+    for side, result in race.sides:
+        _print_lines(console, list(trace_lines(result, side, source, race.is_contested)), wishes)
+        console.print()
+    print_finding(console, race.finding)
+    _print_seed(console, seed)
+    return True
+
+
+def _print_lines(console: Console, lines: list[Text], wishes: Wishes) -> None:
+    for line in lines if wishes.whole else _abridged(lines):
+        console.print(line)
+
+
+def _print_seed(console: Console, seed: int) -> None:
     console.print(
         f"\nSeed {seed}. Follow another thread with --thread, --block and --launch.", style="dim"
     )
-    return not surveyed.findings
 
 
 def _abridged(lines: list[Text]) -> list[Text]:

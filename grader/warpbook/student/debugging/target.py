@@ -52,14 +52,11 @@ def survey(session: Session, exercise: Exercise, source: Source, seed: int) -> E
     return result
 
 
-def target_of(finding: Finding, result: ExerciseResult) -> Target:
-    """The thread that the finding names, in the first launch of the kernel that it names."""
+def target_of(finding: Finding, result: ExerciseResult, which: int = 0) -> Target:
+    """A thread that the finding names, in the first launch of the kernel that it names."""
     record = finding.record
-    site = (
-        next((site for site in record.sites if site.block and site.thread), None)
-        if record
-        else None
-    )
+    sites = [site for site in record.sites if site.block and site.thread] if record else []
+    site = sites[which] if which < len(sites) else None
     kernel = short_name(str(record.facts.get("kernel", ""))) if record else ""
     reports = [each.report for each in result.reports if each.case_label == finding.case]
     launched = [

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import struct
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 
 from rich.text import Text
 
@@ -23,6 +23,8 @@ from warpbook.student.debugging.target import Position, Target
 from warpbook.toolchain.session import Session
 
 _FLOAT_FORMATS = {"f16": "<e", "f32": "<f", "f64": "<d"}
+
+IsContested = Callable[[TraceStep], bool]
 
 
 def run_traced(
@@ -96,7 +98,9 @@ def describe(step: TraceStep) -> str:
     return ""
 
 
-def step_lines(steps: Sequence[TraceStep], source: Source) -> Iterator[Text]:
+def step_lines(
+    steps: Sequence[TraceStep], source: Source, is_contested: IsContested | None = None
+) -> Iterator[Text]:
     locator = Locator([source])
     previous = None
     for step in steps:
@@ -107,10 +111,15 @@ def step_lines(steps: Sequence[TraceStep], source: Source) -> Iterator[Text]:
             where = f"{file}{place.line}"
             yield Text.assemble((f"{printable(where):>4} | ", "blue"), printable(place.source))
         if words := describe(step):
-            yield Text.assemble(("     : ", "blue"), (f"    {printable(words)}", "cyan"))
+            mark = "  <- both threads use this" if is_contested and is_contested(step) else ""
+            yield Text.assemble(
+                ("     : ", "blue"), (f"    {printable(words)}", "cyan"), (mark, "bold red")
+            )
 
 
-def trace_lines(result: ExerciseResult, target: Target, source: Source) -> Iterator[Text]:
+def trace_lines(
+    result: ExerciseResult, target: Target, source: Source, is_contested: IsContested | None = None
+) -> Iterator[Text]:
     reports = [each.report for each in result.reports if each.who == "answer"]
     if not reports:
         raise WarpbookError(f"the case '{target.case}' did not get as far as a kernel.")
@@ -129,4 +138,4 @@ def trace_lines(result: ExerciseResult, target: Target, source: Source) -> Itera
     yield Text(printable(f"{heading}, with {target.case}:"), "bold")
     if not report.trace:
         yield Text("The launch ended before this thread ran.")
-    yield from step_lines(report.trace, source)
+    yield from step_lines(report.trace, source, is_contested)
