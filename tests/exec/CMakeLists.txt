@@ -1,4 +1,5 @@
-add_executable(exec_tests calls_test.cpp cost_test.cpp counters_test.cpp definedness_test.cpp
+add_executable(exec_tests async_fuzz_test.cpp
+                          calls_test.cpp cost_test.cpp counters_test.cpp definedness_test.cpp
                           fixture.cpp grid_test.cpp matrix_test.cpp memory_test.cpp
                           synchronisation_test.cpp table_test.cpp watchdog_test.cpp)
 target_link_libraries(exec_tests PRIVATE warpbook_sim_core GTest::gtest_main)

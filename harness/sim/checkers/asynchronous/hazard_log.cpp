@@ -137,8 +137,12 @@ bool HazardLog::is_redundant(const Incident& incident) const {
            (each.second && each.second->mark.pc() == party.mark.pc());
   };
   const auto rank_of = [](const Incident& each) {
-    // One early use of a barrier stands for all.
-    const std::uint32_t use = each.hazard == Hazard::kBeforeInit ? each.first.mark.pc() : 0;
+    // One early use of a barrier stands for all, and so does one of the stores that fill a tile.
+    std::uint32_t use = 0;
+    if (each.hazard == Hazard::kBeforeInit) use = each.first.mark.pc();
+    if (each.hazard == Hazard::kSourceInUse || each.hazard == Hazard::kNoProxyFence) {
+      use = each.second->mark.pc();
+    }
     return std::tuple(each.hazard, each.first.mark.is(Mark::kWrites), use);
   };
   return std::ranges::any_of(cases_, [&](const auto& entry) {
