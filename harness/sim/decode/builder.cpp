@@ -201,6 +201,12 @@ std::optional<Register> Builder::special(const std::string& name, Storage storag
   if (name == "%clock" || name == "%clock64" || name == "%globaltimer") {
     return prepare(read_clock, storage, {});
   }
+  if (name == "%reserved_smem_offset_1") {
+    // Where cooperative groups keep the barriers and the values of tiles of several warps.
+    static const ptx::Variable kScratch{
+        name, ptx::Space::kShared, "b8", 288, 16, 0, false, false, {}, {}};
+    return constant(storage, layout_.shared_address(kScratch));
+  }
   const std::size_t dot = name.find('.');
   const auto* found = std::ranges::find(kSpecialRegisters, std::string_view(name).substr(0, dot),
                                         &SpecialRegister::name);

@@ -145,6 +145,10 @@ Program decode(const InstructionTable& table, const Symbols& symbols, const ptx:
   program.info.max_threads = kernel.max_threads;
   program.info.required_cluster = kernel.required_cluster;
   Linker(table, symbols, program).link(kernel);
+  // What a GPU reserves for every block counts against none of the program's limits.
+  for (const SharedCell& cell : program.shared) {
+    if (cell.name.starts_with("%reserved")) program.info.static_shared_bytes -= cell.size;
+  }
   program.info.is_asynchronous = std::ranges::any_of(
       program.instructions, [](const InstructionInfo& info) { return info.async.has_value(); });
   for (const auto& [invariant, at] : program.invariants) {

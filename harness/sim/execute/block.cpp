@@ -120,6 +120,15 @@ void make_warp(LaunchState& state, Block& block, int index) {
   }
 }
 
+// Cooperative groups count on a GPU to start it as zeros.
+void clear_reserved_shared(const LaunchContext& context, ShadowedBytes& shared) {
+  for (const SharedCell& cell : context.shared) {
+    if (!cell.name.starts_with("%reserved")) continue;
+    std::fill_n(&shared.bytes[cell.offset], cell.size, std::byte{0});
+    if (!shared.defined.empty()) std::fill_n(&shared.defined[cell.offset], cell.size, 0xff);
+  }
+}
+
 }  // namespace
 
 std::unique_ptr<Block> make_block(LaunchState& state, int slot) {
@@ -142,6 +151,7 @@ void start_block(LaunchState& state, Block& block, std::uint64_t index) {
   block.first_exit = {};
   std::ranges::fill(block.shared.bytes, std::byte{kGarbage});
   std::ranges::fill(block.shared.defined, std::uint8_t{0});
+  clear_reserved_shared(state.context, block.shared);
   if (!block.taints.empty()) block.taints.clear();
   for (const auto& [invariant, at] : program.block_invariants) {
     const std::uint64_t value = special_value(block.warps[0], 0, invariant);

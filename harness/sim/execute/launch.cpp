@@ -23,9 +23,8 @@ LaunchContext::LaunchContext(const Program& program, const Symbols& symbols, Dev
       parameters(launch.parameters) {
   shared_bytes = program.info.static_shared_bytes + launch.dynamic_shared_bytes;
   for (SharedCell& cell : shared) {
-    if (!cell.is_dynamic) continue;
-    cell.size = launch.dynamic_shared_bytes;
-    shared_bytes = cell.offset + cell.size;
+    if (cell.is_dynamic) cell.size = launch.dynamic_shared_bytes;
+    shared_bytes = std::max(shared_bytes, cell.offset + cell.size);
   }
   parameters.resize(program.parameter_bytes);
 }

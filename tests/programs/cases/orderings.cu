@@ -331,7 +331,7 @@ __global__ void tiles_of_two_warps(int* out) {
 }
 CASE(tiles_of_two_warps, "none") {
   Array<int> out(128);
-  tiles_of_two_warps<<<1, 128>>>(out);
+  tiles_of_two_warps<<<1, 128, 48 << 10>>>(out);  // Their scratch is not part of that limit.
   return out.at(100) == 64 * 64;
 }
 
