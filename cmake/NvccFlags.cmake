@@ -6,7 +6,7 @@ set(WARPBOOK_SIM_ARCH 90)  # The compute capability of the simulated GPU.
 # the machine code.
 function(warpbook_nvcc_flags nvcc host_compiler)
   set(common -std=c++20 -cudart none -Xcompiler=-fPIC)
-  list(APPEND common -Xcompiler=-Wno-deprecated)  # Of `+=` on a volatile; see toolchain/dialects.py.
+  list(APPEND common -Xcompiler=-Wno-deprecated)  # Of `+=` on a volatile, as in dialects.py.
   if(CMAKE_SYSTEM_PROCESSOR STREQUAL "aarch64")
     # A plain char is unsigned on Arm, in kernels too. A verdict must not depend on the processor.
     list(APPEND common -Xcompiler=-fsigned-char -Xcicc=--signed_chars -Xcudafe=--signed_chars)
