@@ -18,13 +18,13 @@ from warpbook.base import process
 from warpbook.base.architecture import Arch
 from warpbook.base.console import announce
 from warpbook.base.errors import Unsupported, WarpbookError
-from warpbook.base.includes import local_headers
 from warpbook.base.scratch import scratch_folder
-from warpbook.base.sources import Source, without_comments
+from warpbook.base.sources import Source
 from warpbook.diagnostics import Diagnostic, diagnose_all, diagnose_unsupported
 from warpbook.diagnostics.compile_errors import explain_failure
 from warpbook.grading.linking import link_program
 from warpbook.grading.long_runs import ProgressLines
+from warpbook.grading.program_files import file_to_quote, is_cuda, needs_openmp
 from warpbook.records.findings import FindingRecord
 from warpbook.records.options import ProcessOptions
 from warpbook.records.report import Report, decode_report
@@ -36,8 +36,6 @@ from warpbook.toolchain.session import Session
 
 _SUFFIXES = (".cu", ".cpp", ".cc", ".cxx", ".c")
 _NEEDS_DEVICE_LINK = re.compile(r"Unresolved extern function|is treated as a static definition")
-_CUDA_SYNTAX = re.compile(r"\b__global__\b|<<<[^;]*>>>\s*\(")
-_OPENMP_HEADER = re.compile(r"#\s*include\s*[<\"]omp\.h")
 _OPENMP_LIBRARIES = ("gomp", "omp")
 _NO_FLAGS = NvccFlags()
 
@@ -138,11 +136,11 @@ def build_program(
         session.build.ensure("warpbook_sim")
     pre_run = pre_run and session.backend.name == "sim"
     libraries = [*libraries, *flags.libraries]
-    if set(libraries) & set(_OPENMP_LIBRARIES) or any(map(_needs_openmp, sources)):
+    if set(libraries) & set(_OPENMP_LIBRARIES) or any(map(needs_openmp, sources)):
         libraries = [name for name in libraries if name not in _OPENMP_LIBRARIES]
         compiling, linking = (*flags.compiling, "-Xcompiler=-fopenmp"), (*flags.linking, "-fopenmp")
         flags = changed(flags, compiling=compiling, linking=linking)
-    device = [each for each in sources if flags.all_cuda or _is_cuda(each)]
+    device = [each for each in sources if flags.all_cuda or is_cuda(each)]
     host = [each for each in sources if each not in device]
     compile_all = partial(_compile, session, arch, flags.compiling, pre_run, host)
     try:
@@ -163,33 +161,12 @@ def build_program(
 
 
 def failed_build(failure: CompileFailure, sources: Sequence[Source]) -> Outcome:
-    blamed = next((each for each in sources if str(each.path) in failure.log), sources[0])
-    errors = explain_failure(failure.log, blamed)
+    errors = explain_failure(failure.log, file_to_quote(failure.log, sources))
     return Outcome(
         exit_code=None,
         findings=[each for each in errors if each.kind != "unsupported"],
         unsupported=[each for each in errors if each.kind == "unsupported"],
     )
-
-
-def _code_with_headers(source: Source) -> str:
-    headers = local_headers(source.text, source.path.parent, source.include_folders)
-    texts = [source.text, *(each.decode(errors="replace") for each in headers.contents)]
-    return "\n".join(map(without_comments, texts))
-
-
-def _is_cuda(source: Source) -> bool:
-    """A .cpp file with kernels needs no -x cu, unless it is written to compile either way."""
-    if source.path.suffix in (".cu", ".c"):
-        return source.path.suffix == ".cu"
-    code = without_comments(_code_with_headers(source), keep_literals=False)
-    return bool(_CUDA_SYNTAX.search(code)) and "__CUDACC__" not in code
-
-
-def _needs_openmp(source: Source) -> bool:
-    """Code that tests _OPENMP builds either way, and is left as it is asked for."""
-    code = without_comments(source.text)
-    return bool(_OPENMP_HEADER.search(code)) and "_OPENMP" not in code
 
 
 def _best_arch(session: Session, named: Sequence[Arch]) -> Arch | None:
@@ -270,6 +247,16 @@ def _with_own_paths(log: str, sources: Sequence[Source]) -> str:
     return log
 
 
+def is_cubs_own(finding: FindingRecord, sources: Sequence[Source]) -> bool:
+    """CUB's kernels compute with unset variables in lanes whose results they then discard."""
+    files = (line.file for site in finding.sites for line in site.lines)
+    return (
+        finding.problem == "unset-variable"
+        and str(finding.facts.get("kernel", "")).removeprefix("void ").startswith("cub::")
+        and not any(source.original(file) for file in files for source in sources)
+    )
+
+
 def run_program(
     session: Session,
     program: Program,
@@ -300,6 +287,7 @@ def run_program(
         )
 
     findings = report.findings if report else ()
+    findings = tuple(each for each in findings if not is_cubs_own(each, program.sources))
     notes = report.notes if report else ()
     if status != 0:  # A program that gives up need not tidy up.
         findings = tuple(each for each in findings if each.kind != "leak")

@@ -5,7 +5,10 @@ import json
 import pytest
 
 from warpbook import cli
+from warpbook.base.sources import Source
 from warpbook.diagnostics import KINDS
+from warpbook.grading.whole_program import is_cubs_own
+from warpbook.records.findings import FindingRecord, SiteRecord, SourceLine
 
 MAIN = """\
 #include <cstdio>
@@ -102,6 +105,14 @@ def test_a_compile_error_is_a_finding(tmp_path, capfd):
     assert [(each["kind"], each["line"]) for each in written["findings"]] == [("compile-error", 2)]
 
 
+def test_an_error_in_the_programs_header_is_quoted_with_its_cause(tmp_path, capfd):
+    (tmp_path / "launch.cuh").write_text("void k() {}\ninline void f() { k<<<1, 1>>>(); }\n")
+    (tmp_path / "main.cpp").write_text('#include "launch.cuh"\nint main() {}\n')
+    assert cli.main(["run", str(tmp_path / "main.cpp"), "--backend", "sim"]) == 1
+    shown = capfd.readouterr().err
+    assert "launch.cuh:2" in shown and "inline void f()" in shown and "in front of `k`" in shown
+
+
 @pytest.mark.parametrize(
     ("arguments", "complaint"),
     [
@@ -129,3 +140,18 @@ def test_explain_has_a_page_for_each_kind(kind, capfd):
 def test_explain_suggests_a_close_kind(capfd):
     assert cli.main(["explain", "uninitialised"]) == 2
     assert "Did you mean uninitialized?" in capfd.readouterr().err
+
+
+@pytest.mark.parametrize(
+    ("problem", "kernel", "file", "excused"),
+    [
+        ("unset-variable", "cub::DeviceScanByKeyKernel<int>", "/cuda/cub/warp_scan.cuh", True),
+        ("unset-variable", "cub::DeviceScanByKeyKernel<int>", "warpbook-source/a.cu", False),
+        ("unset-variable", "mine", "/cuda/cub/warp_scan.cuh", False),
+        ("read-before-write", "cub::DeviceScanByKeyKernel<int>", "/cuda/cub/load.cuh", False),
+    ],
+)
+def test_only_an_unset_variable_of_cubs_own_is_excused(tmp_path, problem, kernel, file, excused):
+    site = SiteRecord("use", (SourceLine(file, 1, 1),), ())
+    finding = FindingRecord("uninitialized", problem, (site,), {"kernel": kernel}, 1)
+    assert is_cubs_own(finding, [Source(tmp_path / "a.cu", "")]) is excused
