@@ -1,4 +1,5 @@
 #include "fixture.h"
+#include "sim/core/unsupported_code.h"
 
 namespace warpbook::sim {
 
@@ -94,8 +95,9 @@ TEST_F(Engine, AnUnknownInstructionIsRefusedByNameAndLine) {
   try {
     run(1, 1, "\n\nsuld.b.1d.b32.trap %r0, [%out, {%t}];");
     FAIL();
-  } catch (const Unsupported& refusal) {
-    EXPECT_STREQ(refusal.what(), "the PTX instruction suld.b.1d.b32.trap (body:2)");
+  } catch (const UnsupportedCode& refusal) {
+    EXPECT_STREQ(refusal.what(), "the PTX instruction suld.b.1d.b32.trap");
+    EXPECT_EQ(refusal.site.at(0).line, 2);
   }
 }
 
