@@ -114,3 +114,10 @@ def test_a_students_text_is_neither_markup_nor_escape_codes():
     console.print(render_rich(found))
     assert console.file.getvalue() == render_text(found) + "\n"
     assert render_text(found).count("[bold]a[/] \\x1b[2J :smile: \\u202e") == 4
+
+
+@pytest.mark.parametrize(("offset", "may_pass"), [(8, True), (6, False)])
+def test_a_gpu_lets_only_an_aligned_overrun_pass(offset, may_pass):
+    facts = {"offset": offset, "access_bytes": 4, "buffer_bytes": 8}
+    found = diagnose(FindingRecord("out-of-bounds", "write", sites=(), facts=facts, count=1), [])
+    assert any("lets this pass" in remark.text for remark in found.remarks) == may_pass

@@ -36,6 +36,8 @@ def _kernel_out_of_bounds(case: Case) -> Words:
     side = "before the start" if offset < 0 else "past the end"
     size = f"{case.buffer} has {case.extent}" if case.has("buffer_bytes") else ""
     note = "a GPU often lets this pass, and the damage shows somewhere else"
+    if offset % case.number("access_bytes", 1):
+        note = ""  # A GPU stops at the misalignment, which has a finding of its own.
     question = f"work out the index of {site.who_exactly}. What should keep it in range?"
     launch = None
     if case.text("space") == "local":
