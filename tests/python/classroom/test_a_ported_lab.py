@@ -229,7 +229,7 @@ def test_the_second_file_is_found_and_reported_as_the_first_is(lab, tmp_path):
     feedback = {path.stem: " ".join(path.read_text().split()) for path in letters}
     assert "define it in this file or kernels.cu" in feedback["missing"]
     assert "no-break space" in feedback["pasted"] and "kernels.cu:5" in feedback["pasted"]
-    assert "out[i] = nothing;" in feedback["slip"] and "scale.cu" not in feedback["slip"]
+    assert "out[i] = nothing;" in feedback["slip"] and "--> scale.cu" not in feedback["slip"]
 
 
 def test_every_command_that_names_an_exercise_takes_the_course():

@@ -261,8 +261,8 @@ static const bool looked = [] {
 def test_a_time_that_is_only_a_lower_bound_can_fail_but_never_pass(
     session, exercise, threshold, status
 ):
-    serial = RIGHT.replace("if (i < n)", "for (; i < n; ++i)").replace(
-        "(n + 255) / 256, 256", "1, 1"
-    )
+    # How long a loop goes on cannot be forecast if an atomic decides it.
+    serial = RIGHT.replace("if (i < n)", "for (next = 0; (i = atomicAdd(&next, 1)) < n;)")
+    serial = "__device__ int next;\n" + serial.replace("(n + 255) / 256, 256", "1, 1")
     exercise = replace(exercise, speed=replace(exercise.speed, threshold=threshold))
     assert grade(session, exercise, serial, test_filter="Fast.*").status == status

@@ -42,8 +42,9 @@ def through_shell(compiler, script):
     ],
 )
 def test_a_compiler_in_trouble_is_not_the_answers_fault(compiler, exercise, script):
+    needs_memory = Source(exercise.answer, f"#include <complex>\n#include <vector>\n{RIGHT}")
     with pytest.raises(WarpbookError, match="not about your code") as raised:
-        through_shell(compiler, script).compile("compile_sim", Source(exercise.answer, RIGHT))
+        through_shell(compiler, script).compile("compile_sim", needs_memory)
     assert raised.value.cause is Cause.INTERNAL
 
 

@@ -127,6 +127,7 @@ def test_the_simulator_takes_every_option(session, tmp_path):
     options = ProcessOptions(
         **asdict(EVERY_REGION_OPTION),
         report=str(tmp_path / "report.json"),
+        progress=str(tmp_path / "progress"),
         devices=2,
         unlike_devices=True,
         device_memory=1 << 30,
