@@ -86,12 +86,14 @@ def _family(leader: int) -> list[psutil.Process]:
         with contextlib.suppress(OSError, psutil.Error):
             if os.getsid(pid) == leader and (member := psutil.Process(pid)) not in members:
                 members.update([member, *member.children(recursive=True)])
-    alive = []
-    for member in members:
-        with contextlib.suppress(psutil.Error):
-            if member.status() != psutil.STATUS_ZOMBIE:
-                alive.append(member)
-    return alive
+    return list(filter(_is_alive, members))
+
+
+def _is_alive(member: psutil.Process) -> bool:
+    try:
+        return member.is_running() and member.status() != psutil.STATUS_ZOMBIE
+    except psutil.Error:
+        return False
 
 
 def _holds_over(folder: Path, most_bytes: int) -> bool:
@@ -122,8 +124,10 @@ def _overuse(leader: int, limits: Limits, folder: Path | None) -> Limit | None:
 
 def _kill_family(leader: int) -> None:
     # A process may fork between the look and the kill, so look again until none is left.
-    for _ in range(50):
-        family = _family(leader)
+    family: list[psutil.Process] = []
+    for _ in range(200):
+        # One that left the session is no longer found once its parent has died.
+        family = [*{*_family(leader), *filter(_is_alive, family)}]
         if not family:
             return
         for member in family:

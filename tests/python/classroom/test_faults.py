@@ -144,7 +144,8 @@ def test_a_real_compiler_in_trouble_and_a_truncated_cache(tmp_path, book):
     """Each run finds a different fault, and none of them may leave a zero."""
     write(tmp_path, {"class/a/hello_threads.cu": book.get("hello_threads").solution.read_bytes()})
     cache = tmp_path / "cache"
-    # nvcc starts its assembler through the PATH, which these scripts are put at the front of.
+    # GCC starts its assembler through the PATH, which these scripts are put at the front of.
+    names = ("as", f"{os.uname().machine}-linux-gnu-as")
     troubles = {
         "killed": "kill -9 $$",
         "out of memory": f'ulimit -v 3000; exec {shutil.which("as")} "$@"',
@@ -153,9 +154,10 @@ def test_a_real_compiler_in_trouble_and_a_truncated_cache(tmp_path, book):
     def total(trouble=None):
         path = os.environ["PATH"]
         if trouble:
-            script = write(tmp_path / "bin", {"as": f"#!/bin/sh\n{troubles[trouble]}\n"}) / "as"
-            script.chmod(0o755)
-            path = f"{script.parent}:{path}"
+            scripts = dict.fromkeys(names, f"#!/bin/sh\n{troubles[trouble]}\n")
+            for script in write(tmp_path / "bin", scripts).iterdir():
+                script.chmod(0o755)
+            path = f"{tmp_path / 'bin'}:{path}"
         argv = [sys.executable, "-m", "warpbook", "grade-class", "class", "hello_threads"]
         variables = {"PATH": path, "WARPBOOK_CACHE_DIR": cache, "PYTHONPATH": ROOT / "grader"}
         argv += ["--out", "out", "--unconfined", "--student", "a"]
