@@ -71,6 +71,7 @@ void compare_on(const Case& chosen, Plan plan) {
   }
 
   std::vector<records::ComparisonRow> rows;
+  rows.reserve(contenders.size());
   for (const Contender& each : contenders) rows.push_back(with_times(each.row, each.timed));
   if (!done) throw InternalError("no answer ran: " + records::encoded(rows));
   contenders.clear();

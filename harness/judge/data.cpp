@@ -167,8 +167,8 @@ std::vector<int> Random::permutation(int count) {
 
 std::vector<int> telling_places(int length) {
   constexpr int kLanes = 32, kLongestVector = 4, kRuns = 128, kStretches = 8;
-  std::vector<int> places;
-  for (int run = 0; run < kRuns; ++run) places.push_back(run * kLanes + run % kLanes);
+  std::vector<int> places(kRuns);
+  for (int run = 0; run < kRuns; ++run) places[run] = run * kLanes + run % kLanes;
   for (int k = 0; k < kLongestVector; ++k) places.insert(places.end(), {k, length - 1 - k});
   for (std::int64_t power = kLanes; power < length; power *= 2) {
     places.insert(places.end(), {static_cast<int>(power - 1), static_cast<int>(power)});

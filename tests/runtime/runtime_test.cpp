@@ -33,7 +33,7 @@ struct TestProgram {
       : runtime(gpu, {}, 13000, watch) {
     Modules& modules = runtime.modules();
     modules.add_kernel(modules.add([ptx] {
-      return ptx::FatBinary{ptx, {}};
+      return ptx::FatBinary{ptx, {}, {}};
     }),
                        &kStoreStub, "store");
     call([&](ApiCall& call) {

@@ -146,7 +146,8 @@ class Trial {
   template <typename T>
   static bool is_untouched(const T& element, std::size_t index, std::span<const std::byte> before) {
     if (before.size() < (index + 1) * sizeof(T)) return is_poison(element, index);
-    return std::memcmp(&element, &before[index * sizeof(T)], sizeof(T)) == 0;
+    const auto bytes = std::as_bytes(std::span(&element, 1));
+    return std::memcmp(bytes.data(), &before[index * sizeof(T)], sizeof(T)) == 0;
   }
 };
 

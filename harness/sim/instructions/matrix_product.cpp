@@ -54,7 +54,8 @@ InstructionInfo emit_product(Builder& builder, const ptx::Instruction& instructi
   builder.terminate(kWarpWide<multiply_fragments>, results, sources).plan = plan;
   // A machine instruction makes 16 by 8 sums.
   const auto [m, n, k] = product.shape;
-  return describe_product(product, std::max(1, m * n / (16 * 8)) * (k / product.depth));
+  const int issues = std::max(1, m * n / (16 * 8)) * (k / product.depth);
+  return describe_product(product, issues);
 }
 
 // wmma.mma.sync.aligned.row.col.m16n16k16.f32.bf16.bf16.f32 d, a, b, c; f16 factors go unnamed.

@@ -114,6 +114,7 @@ void transform(const Array& input, const Array& output, int sign) {
   const std::int64_t width = std::max(input.count(0), output.count(0)), height = input.count(1);
   const std::array<std::int64_t, 3> lengths = {width, height, input.count(2)};
   std::vector<LineTransform> along;
+  along.reserve(lengths.size());
   for (const std::int64_t length : lengths) along.emplace_back(length, sign);
   Signal signal(width * height * lengths[2]);
   const NumberType& type = output.layout.type;

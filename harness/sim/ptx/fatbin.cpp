@@ -144,7 +144,9 @@ std::map<std::string, int> read_register_counts(const Cubin& cubin) {
 std::uint64_t frame_size_in(Bytes rules) {
   constexpr std::array<std::uint8_t, 5> kDefineFrame = {0x0c, 0x81, 0x80, 0x80, 0x28};
   std::uint64_t size = 0;
-  auto at = std::ranges::search(rules, std::as_bytes(std::span(kDefineFrame))).end();
+  const Bytes wanted = std::as_bytes(std::span(kDefineFrame));
+  auto at = std::search(rules.begin(), rules.end(), wanted.begin(), wanted.end());
+  if (at != rules.end()) at += kDefineFrame.size();
   for (int shift = 0; at != rules.end() && shift < 32; ++at, shift += 7) {
     size |= (std::to_integer<std::uint64_t>(*at) & 0x7f) << shift;
     if (*at < std::byte{0x80}) break;

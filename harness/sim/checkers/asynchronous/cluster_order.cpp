@@ -27,7 +27,7 @@ ClusterOrder::ClusterOrder(int blocks, int warps_per_block)
                                                    std::numeric_limits<Time>::max())) {
   first_products_ = add_agents(static_cast<int>(warps_.size()));
   for (int warp = 0; warp < std::ssize(warps_); ++warp) {
-    Past& past = warps_[warp].groups.emplace_back(kAllLanes).past;
+    Past& past = warps_[warp].groups.emplace_back(LaneGroup{kAllLanes, {}}).past;
     past.done.raise(2 * threads_ + warp / warps_per_block, now_);
   }
 }

@@ -13,7 +13,7 @@ typedef double cufftDoubleReal;
 typedef cuComplex cufftComplex;
 typedef cuDoubleComplex cufftDoubleComplex;
 
-#define CUFFT_FORWARD (-1)
+#define CUFFT_FORWARD -1  // NOLINT(bugprone-macro-parentheses): spelt as NVIDIA spells it.
 #define CUFFT_INVERSE 1
 
 typedef enum cufftResult_t {
