@@ -16,8 +16,8 @@ endforeach()
 # The program must print what it printed on a GPU.
 function(add_replay name)
   add_test(NAME self.runtime.${name}
-           COMMAND sh -c [["$0" | diff -w "$1" -]] $<TARGET_FILE:runtime_${name}>
-                   ${CMAKE_CURRENT_SOURCE_DIR}/${name}.txt)
+           COMMAND sh -c [["$@" | diff -w "$0" -]] ${CMAKE_CURRENT_SOURCE_DIR}/${name}.txt
+                   ${CMAKE_CROSSCOMPILING_EMULATOR} $<TARGET_FILE:runtime_${name}>)
   set_tests_properties(self.runtime.${name} PROPERTIES LABELS self)
 endfunction()
 
