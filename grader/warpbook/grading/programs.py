@@ -90,8 +90,9 @@ def compile_answer(
     link_flags = [flag for path in libraries for flag in (str(path), f"-Wl,-rpath,{path.parent}")]
     units = translation_units(exercise, source)
     language = [] if source.path.suffix == ".cu" else ["-x", "cu"]
-    flags = [*(["-G"] if debuggable else []), *language]
     sim_arch = session.toolchain.arch_for(exercise.arch)
+    unoptimised_ptx = partial(compiler.unoptimised_ptx, arch=sim_arch, flags=language)
+    flags = ["-G", *language] if debuggable and all(map(unoptimised_ptx, units)) else language
     # An exercise with libraries may have no stage that needs the simulator.
     gpu_only |= bool(gpu and exercise.libraries and "safe" not in exercise.weights)
     core_is_free, has_failed = Event(), Event()
@@ -119,7 +120,7 @@ def compile_answer(
         core_is_free.wait()
         if has_failed.is_set():
             return ()
-        made = [compiler.unoptimised_ptx(unit, arch=sim_arch, flags=language) for unit in units]
+        made = [unoptimised_ptx(unit) for unit in units]
         return tuple(filter(None, made)) if all(made) else ()
 
     def for_gpu(gpu: Gpu) -> Product:

@@ -35,7 +35,7 @@ class Request:
     # Where the GPU stands in the answer's way, the simulator is asked too; see fallback.py.
     consults_simulator: bool = False
     runs_stub: bool = False  # If False, an untouched file counts as not started.
-    debuggable: bool = False  # Compile with -G.
+    debuggable: bool = False  # Compile with -G, where nvcc gets that right.
     keep_reports: bool = False
     repeats: int | None = None  # Runs the checks so many times in one judge, on fresh inputs.
     times_limit: bool = False  # After a pass on a GPU, also time the manifest's limit.

@@ -16,11 +16,15 @@ from warpbook.grading.answer import grade_answer
 from warpbook.grading.programs import compile_answer, why_it_cannot_run
 from warpbook.grading.request import Request
 from warpbook.grading.whole_program import build_where_it_runs
+from warpbook.student.debugging.target import Target
+from warpbook.student.debugging.trace import run_traced, step_lines
+from warpbook.student.replay.recording import record
 from warpbook.toolchain.backend import Backend, Gpu
 from warpbook.toolchain.compiler import CompileFailure
 from warpbook.toolchain.dialects import trimmed_headers
 
 NEEDS_SM_80 = RIGHT.replace("  if (i", "  i += __reduce_add_sync(~0u, 0);\n  if (i")
+ONLY_OPTIMISED = f"#ifdef __CUDACC_DEBUG__\n#error as nvcc 13.5 does for __dp4a\n#endif\n{RIGHT}"
 MODERN = """\
 #include <concepts>
 template <std::invocable<int> F> __global__ void each(F f) { f(threadIdx.x); }
@@ -112,9 +116,20 @@ def test_an_error_is_not_buried_under_those_of_the_other_standard(session, exerc
 
 
 def test_an_answer_that_compiles_only_when_optimised_is_still_checked(session, exercise):
-    only_optimised = "#ifdef __CUDACC_DEBUG__\n#error as nvcc 13.5 does for __dp4a\n#endif\n"
-    result = grade_answer(session, exercise, Source(exercise.answer, only_optimised + RIGHT))
+    result = grade_answer(session, exercise, Source(exercise.answer, ONLY_OPTIMISED))
     assert result.status == "passed", result.findings
+
+
+def test_an_answer_that_compiles_only_when_optimised_can_be_traced(session, exercise):
+    source = Source(exercise.answer, ONLY_OPTIMISED)
+    result = run_traced(session, exercise, source, Target("n = 256"), seed=1)
+    assert not result.findings
+    assert "stores" in "".join(map(str, step_lines(result.reports[0].report.trace, source)))
+
+
+def test_an_answer_that_compiles_only_when_optimised_has_a_replay(session, exercise):
+    replay = record(session, exercise, Source(exercise.answer, ONLY_OPTIMISED), seed=1)
+    assert replay.recording and not replay.findings
 
 
 def test_an_answer_too_new_for_the_gpu_is_left_to_the_simulator(session, exercise, monkeypatch):
