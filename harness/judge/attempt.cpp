@@ -1,6 +1,7 @@
 #include "judge/attempt.h"
 
 #include <charconv>
+#include <cstdio>
 
 #include "judge/baseline_times.h"
 #include "judge/events.h"
@@ -125,6 +126,9 @@ class JudgedTrial final : public Trial {
       throw InternalError("a check reshapes the input " + changes_.begin()->first +
                           ", which its problem does not have");
     }
+    if (options().interactive && needs_simulator_) {
+      std::fputs("This case needs simulated devices or errors, so it is not on the GPU.\n", stderr);
+    }
     if (plan_.baseline.simulator != nullptr) run_baseline();
     Reply& reply = result_.answer;
     reply = pick(plan_.answer).call(sampling_above(plan_.full_run_instructions));
@@ -145,7 +149,10 @@ class JudgedTrial final : public Trial {
     return value != result_.answer.values.end() ? value->second : std::nan("");
   }
 
-  const std::string& printed() const override { return result_.answer.printed; }
+  const std::string& printed() const override {
+    if (options().interactive) throw EarlyStop();  // It went to the terminal, unseen by us.
+    return result_.answer.printed;
+  }
 
   bool error_was_injected() const override {
     return result_.answer.report && result_.answer.report->injected;
@@ -323,7 +330,7 @@ Attempt attempt(const Case& chosen, const Plan& plan) {
     if (!trial.made_a_claim())
       throw InternalError("the check for " + chosen.label + " expects nothing");
   } catch (const EarlyStop&) {
-    // Whatever ended it is among the findings.
+    // If a mistake ended it, that is among the findings.
   } catch (const std::exception& error) {
     result.fault = records::fault_of(error);
   }

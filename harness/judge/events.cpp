@@ -71,6 +71,7 @@ class EventListener : public testing::EmptyTestEventListener {
     if (part.fatally_failed() && part.file_name() == nullptr) {
       emit(records::FaultEvent{{records::Cause::kInternal, part.message()}});
     }
+    if (options().interactive && part.failed()) std::fprintf(stderr, "%s\n", part.message());
   }
 
   void OnTestEnd(const testing::TestInfo& test) override {
@@ -140,6 +141,11 @@ bool answer_cannot_run() { return history().cannot_run; }
 bool answer_is_unsafe() { return history().unsafe; }
 bool answer_is_wrong() { return history().wrong; }
 
-void listen_to_tests() { testing::UnitTest::GetInstance()->listeners().Append(new EventListener); }
+void listen_to_tests() {
+  testing::TestEventListeners& listeners = testing::UnitTest::GetInstance()->listeners();
+  // GoogleTest's counts of passed and skipped tests say nothing about a single case.
+  if (options().interactive) delete listeners.Release(listeners.default_result_printer());
+  listeners.Append(new EventListener);
+}
 
 }  // namespace warpbook

@@ -7,9 +7,12 @@
 #include <cstdlib>
 
 #include "judge/events.h"
+#include "judge/only_case.h"
 #include "judge/options.h"
 
 namespace {
+
+constexpr int kNoSuchCase = 3;  // An exit code; the grader has it in gpu_tools.py.
 
 // A stage relies on those before it: the simulator vets an answer before a GPU runs it.
 void require_stages_in_order() {
@@ -47,7 +50,8 @@ int main(int argc, char** argv) try {
   warpbook::parse_options(argc, argv);
   require_stages_in_order();
   warpbook::listen_to_tests();
-  return RUN_ALL_TESTS();
+  const int status = RUN_ALL_TESTS();
+  return warpbook::options().interactive && warpbook::only_case_is_missing() ? kNoSuchCase : status;
 } catch (const std::exception& error) {
   std::fprintf(stderr, "judge: %s\n", error.what());
   return 2;

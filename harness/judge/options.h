@@ -45,7 +45,9 @@ struct JudgeOptions {
   double time_scale = 1;
   std::vector<std::string> wrap;      // Put before every runner's command.
   std::vector<std::string> wrap_gpu;  // Put before the GPU's runner only.
-  bool interactive = false;           // Runners keep the terminal, and have no time limit.
+  // For a debugger or profiler. Runners keep the terminal and have no time limit, and the cases of
+  // every stage go to the GPU.
+  bool interactive = false;
   std::string only_case;
   records::Json
       simulator;  // Some fields of records::RegionOptions, which override the judge's own.

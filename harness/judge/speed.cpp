@@ -4,6 +4,7 @@
 #include "judge/bench.h"
 #include "judge/events.h"
 #include "judge/limit.h"
+#include "judge/only_case.h"
 #include "judge/options.h"
 #include "judge/speed_verdict.h"
 #include "judge/stages.h"
@@ -147,9 +148,9 @@ void judge(const Case& chosen, std::uint64_t full_run_instructions) {
 void expect_fast(const Problem& problem, Data data, std::uint64_t full_run_instructions) try {
   if (skip_if_wrong()) return;
   const Case chosen(problem, speed_size(), data);
-  if (!options().only_case.empty() && options().only_case != chosen.label) {
-    return skip_test("it has no case named " + options().only_case);
-  }
+  const bool in_a_debugger = options().interactive && !options().wrap_gpu.empty();
+  if (in_a_debugger) return expect_correct({chosen});
+  if (!admit_case(chosen)) return skip_test("it has no case named " + options().only_case);
   if (options().bench) return compare_contenders(chosen, full_run_instructions);
   judge(chosen, full_run_instructions);
 } catch (const std::exception& error) {

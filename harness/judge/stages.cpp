@@ -2,10 +2,12 @@
 #include "judge/stages.h"
 
 #include <atomic>
+#include <functional>
 #include <thread>
 
 #include "judge/attempt.h"
 #include "judge/events.h"
+#include "judge/only_case.h"
 #include "judge/options.h"
 
 namespace warpbook {
@@ -92,9 +94,8 @@ Cases select(Cases all) {
     skip_test("the answer does not run to its end");
     return {};
   }
-  const std::string& only = options().only_case;
-  if (!only.empty()) std::erase_if(all, [&](const Case& each) { return each.label != only; });
-  if (all.empty()) skip_test("it has no case named " + only);
+  std::erase_if(all, std::not_fn(admit_case));
+  if (all.empty()) skip_test("it has no case named " + options().only_case);
   std::stable_sort(all.begin(), all.end(),
                    [](const Case& a, const Case& b) { return a.size.count() < b.size.count(); });
   return all;
@@ -120,6 +121,10 @@ std::size_t count_right(const Cases& all) {
 }
 
 Evidence gather_evidence(const Case& chosen, Plan plan) {
+  if (options().interactive) {
+    expect_correct({chosen});
+    return {chosen.label, nullptr};
+  }
   // The correct stage goes on after a finding, and is no less complete without this look.
   if (running_stage() == "correct" && answer_is_wrong()) return {chosen.label, nullptr};
   if (skip_if_wrong() || select({chosen}).empty()) return {chosen.label, nullptr};
@@ -151,6 +156,7 @@ bool skip_if_wrong() {
 }
 
 void expect_safe(const Cases& cases) {
+  if (options().interactive) return expect_correct(cases);
   Cases chosen = select(cases);
   Plan plan;
   plan.checkers = true;

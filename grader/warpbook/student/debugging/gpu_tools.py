@@ -22,6 +22,8 @@ from warpbook.grading.request import Request
 from warpbook.toolchain.commands import Toolchain
 from warpbook.toolchain.session import Session
 
+_NO_SUCH_CASE = 3  # The judge's exit code.
+
 
 def find_tool(name: str, toolchain: Toolchain) -> str | None:
     return shutil.which(name, path=toolchain.cuda_root / "bin") or shutil.which(name)
@@ -57,15 +59,26 @@ def run_on_gpu(
         (scratch / source.staged_name).write_text(source.text, encoding="utf-8")
         prefix = tool_prefix(tool, session.toolchain, scratch)
         programs = compile_answer(session, exercise, source, session.jobs, debuggable=True)
-        request = Request(seed, test_filter="Correct.*", only_case=case)
-        judge = Judge(session, exercise, programs, request)
-        flags = replace(judge.flags(), interactive=True, wrap_gpu=tuple(prefix))
-        argv = [*judge.command(flags), "--gtest_brief=1"]
-        environment = without_gtest_settings(os.environ)
-        # A debugger needs the terminal, and takes Ctrl-C for itself: the judge must outlive that.
-        handler = signal.getsignal(signal.SIGINT)
-        signal.signal(signal.SIGINT, signal.SIG_IGN if tool == "cuda-gdb" else handler)
-        try:
-            return subprocess.run(argv, cwd=scratch, env=environment, check=False).returncode == 0
-        finally:
-            signal.signal(signal.SIGINT, handler)
+        # Where stages share a case's name, the correct stage has the more telling inputs.
+        for checks in ("Correct.*", "-Correct.*"):
+            request = Request(seed, test_filter=checks, only_case=case)
+            judge = Judge(session, exercise, programs, request)
+            flags = replace(judge.flags(), interactive=True, wrap_gpu=tuple(prefix))
+            status = _run_in_the_terminal(judge.command(flags), scratch, tool)
+            if status != _NO_SUCH_CASE:
+                return status == 0
+    raise WarpbookError(
+        f"there is no case called '{case}', so {tool} was not started.",
+        "Leave out --case, or spell it as a finding does.",
+    )
+
+
+def _run_in_the_terminal(argv: list[str], folder: Path, tool: str) -> int:
+    environment = without_gtest_settings(os.environ)
+    # A debugger takes Ctrl-C for itself: the judge must outlive that.
+    handler = signal.getsignal(signal.SIGINT)
+    signal.signal(signal.SIGINT, signal.SIG_IGN if tool == "cuda-gdb" else handler)
+    try:
+        return subprocess.run(argv, cwd=folder, env=environment, check=False).returncode
+    finally:
+        signal.signal(signal.SIGINT, handler)

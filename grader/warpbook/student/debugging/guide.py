@@ -89,9 +89,10 @@ def debug(console: Console, session: Session, exercise: Exercise, wishes: Wishes
         for finding in surveyed.findings[:1]:
             print_finding(console, finding)
         console.print(printable(f"Starting {tool} with {target.case}, seed {seed}."), style="bold")
-        return (
-            run_on_gpu(session, exercise, source, target.case, seed, tool) and not surveyed.findings
-        )
+        passed = run_on_gpu(session, exercise, source, target.case, seed, tool)
+        if passed:
+            console.print("The checks found no wrong result in this run.")
+        return passed and not surveyed.findings
 
     first = next(filter(is_traceable, surveyed.findings), None)
     about_a_race = first is not None and is_race(first) and not about_a_thread
