@@ -51,7 +51,8 @@ int main(int argc, char** argv) try {
   require_stages_in_order();
   warpbook::listen_to_tests();
   const int status = RUN_ALL_TESTS();
-  return warpbook::options().interactive && warpbook::only_case_is_missing() ? kNoSuchCase : status;
+  const bool sought_a_case = warpbook::options().interactive && !testing::GTEST_FLAG(list_tests);
+  return sought_a_case && warpbook::only_case_is_missing() ? kNoSuchCase : status;
 } catch (const std::exception& error) {
   std::fprintf(stderr, "judge: %s\n", error.what());
   return 2;
